@@ -1,0 +1,167 @@
+//! Forwards Node's calls to the core. Values cross as JSON text, which V8 reads and writes faster than objects are built.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use hardrail::{Guard, Host, Session, Stream, Unit, bridge};
+use napi::bindgen_prelude::{FnArgs, Function, Utf16String};
+use napi::{Env, JsString, Result};
+use napi_derive::napi;
+
+type Callback<'a> = Function<'a, FnArgs<(String, String)>, Option<String>>;
+
+/// A larger buffer is not kept between calls.
+const KEPT_BYTES: usize = 1 << 20;
+
+fn throw(error: hardrail::Error) -> napi::Error {
+    napi::Error::from_reason(bridge::describe(&error).to_string())
+}
+
+fn host(callback: &Callback<'_>) -> impl Host {
+    bridge::json_host(|operation, args| {
+        callback.call((operation.to_owned(), args).into()).unwrap_or_else(|_| Some(bridge::CALLBACK_FAILED.to_owned()))
+    })
+}
+
+/// V8 copies UTF-16 far faster than it encodes UTF-8, and `encoding_rs` encodes faster too.
+fn with_utf8<T>(text: &[u16], work: impl FnOnce(&str) -> hardrail::Result<T>) -> Result<T> {
+    thread_local!(static BUFFER: RefCell<String> = const { RefCell::new(String::new()) });
+    let mut buffer = BUFFER.take();
+    if buffer.len() < 3 * text.len() {
+        buffer = "\0".repeat((3 * text.len()).next_power_of_two().min(3 * text.len() + KEPT_BYTES));
+    }
+    let length = encoding_rs::mem::convert_utf16_to_str(text, &mut buffer);
+    let result = work(&buffer[..length]);
+    if buffer.len() <= KEPT_BYTES {
+        BUFFER.set(buffer);
+    }
+    result.map_err(throw)
+}
+
+#[napi]
+pub struct Engine(Guard);
+
+#[napi]
+impl Engine {
+    #[napi(constructor)]
+    pub fn new(policy: String) -> Result<Self> {
+        bridge::parse(&policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map(Self).map_err(throw)
+    }
+
+    #[napi]
+    pub fn set_env(&mut self, variables: String) -> Result<()> {
+        self.0 = bridge::with_env(&self.0, &bridge::parse(&variables).map_err(throw)?);
+        Ok(())
+    }
+
+    /// Nothing for a clean draft.
+    #[napi]
+    pub fn check(&self, draft: Utf16String) -> Result<Option<String>> {
+        with_utf8(&draft, |draft| {
+            self.0.check(draft).map(|verdict| (!verdict.is_clean()).then(|| bridge::json(&verdict)))
+        })
+    }
+
+    #[napi]
+    pub fn scan(&self, text: Utf16String) -> Result<Option<String>> {
+        with_utf8(&text, |text| {
+            self.0.scan(text).map(|findings| (!findings.is_empty()).then(|| bridge::json(&findings)))
+        })
+    }
+
+    /// Nothing for a text with nothing to hide.
+    #[napi]
+    pub fn redact(&self, text: Utf16String) -> Result<Option<String>> {
+        with_utf8(&text, |text| {
+            self.0.redact(text).map(|redacted| if let Cow::Owned(redacted) = redacted { Some(redacted) } else { None })
+        })
+    }
+
+    #[napi]
+    pub fn authorize(&self, call: Utf16String, callback: Callback<'_>) -> Result<String> {
+        with_utf8(&call, |call| bridge::authorize(&self.0, call, &host(&callback)))
+    }
+
+    #[napi]
+    pub fn call(&self, operation: String, args: Utf16String, callback: Callback<'_>) -> Result<String> {
+        with_utf8(&args, |args| {
+            bridge::call_guard(&self.0, &operation, bridge::parse(args)?, &host(&callback))
+                .map(|result| result.to_string())
+        })
+    }
+
+    #[napi]
+    pub fn session(&self, options: String, callback: Callback<'_>) -> Result<SessionEngine> {
+        bridge::parse(&options)
+            .and_then(|options| bridge::open_session(&self.0, options, &host(&callback)))
+            .map(SessionEngine)
+            .map_err(throw)
+    }
+
+    #[napi]
+    pub fn stream(&self, hold: bool) -> Result<StreamEngine> {
+        self.0.stream(bridge::release(hold)).map(|stream| StreamEngine(Some(stream))).map_err(throw)
+    }
+
+    #[napi]
+    pub fn append_audit(&self, path: String, event: String) -> Result<()> {
+        let event = bridge::parse(&event).and_then(bridge::typed);
+        event.and_then(|event| hardrail_cli::audit_log::append(&self.0, path.as_ref(), event)).map_err(throw)
+    }
+}
+
+#[napi]
+pub struct SessionEngine(Session);
+
+#[napi]
+impl SessionEngine {
+    #[napi]
+    pub fn call(&mut self, operation: String, args: Utf16String, callback: Callback<'_>) -> Result<String> {
+        with_utf8(&args, |args| {
+            bridge::call_session(&mut self.0, &operation, bridge::parse(args)?, &host(&callback))
+                .map(|result| result.to_string())
+        })
+    }
+
+    #[napi]
+    pub fn stream(&mut self, hold: bool, callback: Callback<'_>) -> Result<StreamEngine> {
+        self.0.stream(bridge::release(hold), &host(&callback)).map(|stream| StreamEngine(Some(stream))).map_err(throw)
+    }
+}
+
+#[napi]
+pub struct StreamEngine(Option<Stream>);
+
+#[napi]
+impl StreamEngine {
+    #[napi]
+    pub fn push<'env>(&mut self, env: &'env Env, chunk: Utf16String) -> Result<JsString<'env>> {
+        let stream = self.0.as_mut().ok_or_else(|| throw(bridge::stream_ended()))?;
+        with_utf8(&chunk, |chunk| stream.push(chunk).map(|released| env.create_string(released)))?
+    }
+
+    #[napi]
+    pub fn finish(&mut self, callback: Callback<'_>) -> Result<String> {
+        self.0
+            .as_mut()
+            .ok_or_else(bridge::stream_ended)
+            .and_then(|stream| bridge::finish(stream, &host(&callback)))
+            .map_err(throw)
+    }
+
+    #[napi]
+    pub fn is_blocked(&self) -> bool {
+        self.0.as_ref().is_some_and(Stream::is_blocked)
+    }
+
+    /// Gives the memory back without waiting for the garbage collector.
+    #[napi]
+    pub fn free(&mut self) {
+        self.0 = None;
+    }
+}
+
+#[napi]
+pub fn run_command(launcher: Vec<String>, args: Vec<String>) -> u8 {
+    hardrail_cli::run(launcher.into_iter().map(Into::into).collect(), args.into_iter().map(Into::into).collect())
+}

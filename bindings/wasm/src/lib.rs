@@ -1,0 +1,146 @@
+//! Forwards JavaScript's calls to the core in WebAssembly.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use hardrail::{Error, Guard, Host, Session, Stream, Unit, bridge};
+use js_sys::Function;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+type Result<T> = std::result::Result<T, JsError>;
+
+thread_local!(static INPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+
+/// Where JavaScript may write up to `capacity` bytes of the next text. `TextEncoder.encodeInto` straight into this is
+/// several times faster than the generated glue.
+#[wasm_bindgen]
+pub fn reserve(capacity: usize) -> *mut u8 {
+    INPUT.with_borrow_mut(|input| {
+        input.resize(capacity, 0);
+        input.shrink_to_fit();
+        input.as_mut_ptr()
+    })
+}
+
+fn with_input<T>(length: usize, work: impl FnOnce(&str) -> hardrail::Result<T>) -> Result<T> {
+    INPUT
+        .with_borrow(|input| {
+            work(
+                input
+                    .get(..length)
+                    .and_then(|bytes| simdutf8::basic::from_utf8(bytes).ok())
+                    .ok_or_else(|| Error::input("the text was not written"))?,
+            )
+        })
+        .map_err(throw)
+}
+
+fn throw(error: Error) -> JsError {
+    JsError::new(&bridge::describe(&error).to_string())
+}
+
+fn host(callback: &Function) -> impl Host {
+    bridge::json_host(|operation, args| {
+        callback
+            .call2(&JsValue::NULL, &operation.into(), &args.into())
+            .map_or_else(|_| Some(bridge::CALLBACK_FAILED.to_owned()), |answer| answer.as_string())
+    })
+}
+
+fn object(value: &impl Serialize) -> Result<JsValue> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+#[wasm_bindgen]
+pub struct Engine(Guard);
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new(policy: &str) -> Result<Self> {
+        bridge::parse(policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map(Self).map_err(throw)
+    }
+
+    #[wasm_bindgen(js_name = setEnv)]
+    pub fn set_env(&mut self, variables: &str) -> Result<()> {
+        self.0 = bridge::with_env(&self.0, &bridge::parse(variables).map_err(throw)?);
+        Ok(())
+    }
+
+    /// Null for a clean draft.
+    pub fn check(&self, length: usize) -> Result<JsValue> {
+        let verdict = with_input(length, |draft| self.0.check(draft))?;
+        if verdict.is_clean() { Ok(JsValue::NULL) } else { object(&verdict) }
+    }
+
+    pub fn scan(&self, length: usize) -> Result<JsValue> {
+        object(&with_input(length, |text| self.0.scan(text))?)
+    }
+
+    /// Nothing for a text with nothing to hide.
+    pub fn redact(&self, length: usize) -> Result<Option<String>> {
+        with_input(length, |text| {
+            self.0.redact(text).map(|redacted| if let Cow::Owned(redacted) = redacted { Some(redacted) } else { None })
+        })
+    }
+
+    pub fn authorize(&self, call: &str, callback: &Function) -> Result<String> {
+        bridge::authorize(&self.0, call, &host(callback)).map_err(throw)
+    }
+
+    /// Users' values cross as JSON text, which keeps a key such as `__proto__` an ordinary key.
+    pub fn call(&self, operation: &str, args: &str, callback: &Function) -> Result<String> {
+        bridge::parse(args)
+            .and_then(|args| bridge::call_guard(&self.0, operation, args, &host(callback)))
+            .map(|result| result.to_string())
+            .map_err(throw)
+    }
+
+    pub fn session(&self, options: &str, callback: &Function) -> Result<SessionEngine> {
+        bridge::parse(options)
+            .and_then(|options| bridge::open_session(&self.0, options, &host(callback)))
+            .map(SessionEngine)
+            .map_err(throw)
+    }
+
+    pub fn stream(&self, hold: bool) -> Result<StreamEngine> {
+        self.0.stream(bridge::release(hold)).map(StreamEngine).map_err(throw)
+    }
+}
+
+#[wasm_bindgen]
+pub struct SessionEngine(Session);
+
+#[wasm_bindgen]
+impl SessionEngine {
+    pub fn call(&mut self, operation: &str, args: &str, callback: &Function) -> Result<String> {
+        bridge::parse(args)
+            .and_then(|args| bridge::call_session(&mut self.0, operation, args, &host(callback)))
+            .map(|result| result.to_string())
+            .map_err(throw)
+    }
+
+    pub fn stream(&mut self, hold: bool, callback: &Function) -> Result<StreamEngine> {
+        self.0.stream(bridge::release(hold), &host(callback)).map(StreamEngine).map_err(throw)
+    }
+}
+
+#[wasm_bindgen]
+pub struct StreamEngine(Stream);
+
+#[wasm_bindgen]
+impl StreamEngine {
+    pub fn push(&mut self, chunk: &str) -> Result<Option<String>> {
+        self.0.push(chunk).map(|released| (!released.is_empty()).then(|| released.to_owned())).map_err(throw)
+    }
+
+    pub fn finish(&mut self, callback: &Function) -> Result<String> {
+        bridge::finish(&mut self.0, &host(callback)).map_err(throw)
+    }
+
+    #[wasm_bindgen(js_name = isBlocked)]
+    pub fn is_blocked(&self) -> bool {
+        self.0.is_blocked()
+    }
+}

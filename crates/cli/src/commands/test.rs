@@ -1,0 +1,35 @@
+use std::io::Write;
+
+use anyhow::Result;
+use hardrail::FailureKind;
+
+use crate::{Exit, System, print_json, print_styled};
+
+pub fn test(system: &System, json: bool, out: &mut dyn Write) -> Result<Exit> {
+    let report = system.guard.test(system)?;
+    if json {
+        let mut fields = serde_json::to_value(&report)?;
+        fields["fingerprint"] = system.guard.fingerprint().into();
+        print_json(out, &fields)?;
+        return Ok(Exit::fine_if(report.failures.is_empty()));
+    }
+    writeln!(out, "fingerprint: {}", system.guard.fingerprint())?;
+    for guess in &report.guessed_effects {
+        writeln!(
+            out,
+            "guessed effect: {}: {}",
+            guess.tool,
+            guess.effect.map_or("none, so its calls ask", |effect| effect.name())
+        )?;
+    }
+    for failure in &report.failures {
+        let kind = match failure.kind {
+            FailureKind::Miss => "miss",
+            FailureKind::FalseAlarm => "false alarm",
+            FailureKind::WrongOutcome => "wrong outcome",
+        };
+        print_styled(out, &format!("\x1b[1;31m{kind}[{}]\x1b[0m: {:?}", failure.subject, failure.detail))?;
+    }
+    writeln!(out, "examples: {} passed, {} failed", report.passed, report.failures.len())?;
+    Ok(Exit::fine_if(report.failures.is_empty()))
+}

@@ -1,0 +1,83 @@
+//! The `hardrail` command, as a library so that the wheel and the npm package ship the same one.
+
+mod args;
+pub mod audit_log;
+mod commands;
+mod input;
+mod secrets;
+mod system;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use anyhow::Result;
+use clap::Parser;
+
+use args::{AuditCommand, Cli, Command, HookCommand};
+pub use input::decode;
+pub use system::System;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Fine = 0,
+    /// A violation, a finding or a denial.
+    Found = 1,
+    Error = 2,
+    Ask = 3,
+}
+
+impl Exit {
+    fn fine_if(is_fine: bool) -> Self {
+        if is_fine { Self::Fine } else { Self::Found }
+    }
+}
+
+/// Runs the command and returns its exit status. `launcher` is how to start this same program again, for git hooks.
+pub fn run(launcher: Vec<OsString>, args: Vec<OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(std::iter::once("hardrail".into()).chain(args)) {
+        Ok(cli) => cli,
+        Err(error) => return if error.print().is_ok() && !error.use_stderr() { Exit::Fine } else { Exit::Error } as u8,
+    };
+    let mut out = std::io::BufWriter::new(std::io::stdout());
+    // Any status but 0 and 2 would let a hook's call run, so even a panic is an ordinary error.
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dispatch(cli, &launcher, &mut out)));
+    match outcome.map(|result| result.and_then(|exit| Ok(out.flush().map(|()| exit)?))) {
+        Ok(Ok(exit)) => exit as u8,
+        Ok(Err(error)) => {
+            if error.downcast_ref::<std::io::Error>().is_none_or(|error| error.kind() != std::io::ErrorKind::BrokenPipe)
+            {
+                anstream::eprintln!("\x1b[1;31merror\x1b[0m: {error:#}");
+            }
+            Exit::Error as u8
+        }
+        Err(_) => Exit::Error as u8,
+    }
+}
+
+fn dispatch(cli: Cli, launcher: &[OsString], out: &mut dyn Write) -> Result<Exit> {
+    let (json, policy) = (cli.json, cli.policy.as_deref());
+    let system = || System::find(policy);
+    match cli.command {
+        Command::Init => commands::init(policy, out),
+        Command::Check(input) => commands::check(&system()?, &input, json, out),
+        Command::Redact(input) => commands::redact(&system()?, &input, json, out),
+        Command::Authorize(call) => commands::authorize(&system()?, &call, json, out),
+        Command::Test => commands::test(&system()?, json, out),
+        Command::Secrets(options) => secrets::scan_files(&system()?, &options, json, out),
+        Command::Hook(HookCommand::Install) => secrets::install_hook(launcher, out),
+        Command::Hook(HookCommand::PrePush { remote, .. }) => secrets::scan_push(&system()?, &remote),
+        Command::Audit(AuditCommand::Verify(options)) => commands::verify(&system()?, &options, json, out),
+    }
+}
+
+fn print_json(out: &mut dyn Write, value: &impl serde::Serialize) -> Result<()> {
+    Ok(writeln!(out, "{}", serde_json::to_string(value)?)?)
+}
+
+/// Writes text with terminal colours, which are dropped unless standard output shows them.
+fn print_styled(out: &mut dyn Write, text: &str) -> Result<()> {
+    match anstream::AutoStream::choice(&std::io::stdout()) {
+        anstream::ColorChoice::Never => Ok(writeln!(out, "{}", anstream::adapter::strip_str(text))?),
+        _ => Ok(writeln!(out, "{text}")?),
+    }
+}

@@ -1,0 +1,63 @@
+//! Scans files and folders in parallel.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+use anyhow::{Context, Result};
+use ignore::{DirEntry, WalkBuilder, WalkState};
+
+use super::{Leak, Scanner, report};
+use crate::args::{SecretsFormat, SecretsOptions};
+use crate::{Exit, System, input, print_json};
+
+pub fn scan_files(system: &System, options: &SecretsOptions, json: bool, out: &mut dyn Write) -> Result<Exit> {
+    let leaks = Scanner::new(system, &options.allow)?.walk(&options.paths)?;
+    match options.format {
+        format if options.sarif || format == SecretsFormat::Sarif => print_json(out, &report::sarif(&leaks))?,
+        format if json || format == SecretsFormat::Json => print_json(out, &leaks)?,
+        _ => report::text(&leaks, out)?,
+    }
+    Ok(Exit::fine_if(leaks.is_empty()))
+}
+
+pub(super) fn walk(scanner: &Scanner, paths: &[PathBuf]) -> Result<Vec<Leak>> {
+    let Some((first, rest)) = paths.split_first() else { return Ok(Vec::new()) };
+    let mut builder = WalkBuilder::new(first);
+    rest.iter()
+        .fold(&mut builder, WalkBuilder::add)
+        .hidden(false)
+        .ignore(false)
+        .require_git(false)
+        .filter_entry(|entry| entry.file_name() != ".git");
+    let (sender, results) = mpsc::channel();
+    builder.build_parallel().run(|| {
+        let (sender, mut piece) = (sender.clone(), Vec::new());
+        Box::new(move |entry| {
+            let result = entry.map_err(Into::into).and_then(|entry| scan_entry(scanner, &entry, &mut piece));
+            if sender.send(result).is_ok() { WalkState::Continue } else { WalkState::Quit }
+        })
+    });
+    drop(sender);
+    let mut leaks: Vec<Leak> = results.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    leaks.sort();
+    leaks.dedup();
+    Ok(leaks)
+}
+
+fn scan_entry(scanner: &Scanner, entry: &DirEntry, piece: &mut Vec<u8>) -> Result<Vec<Leak>> {
+    // A pipe or a link is read only when it is named.
+    if !entry.is_stdin()
+        && !entry.file_type().is_some_and(|kind| kind.is_file() || entry.depth() == 0 && !entry.path().is_dir())
+    {
+        return Ok(Vec::new());
+    }
+    let name = entry
+        .path()
+        .strip_prefix(".")
+        .unwrap_or(entry.path())
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/");
+    let mut reader = input::open_raw(if entry.is_stdin() { Path::new("-") } else { entry.path() })?;
+    scanner.scan(&name, &mut reader, piece).with_context(|| name.clone())
+}

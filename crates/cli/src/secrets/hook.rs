@@ -1,0 +1,54 @@
+//! Installs the pre-push hook.
+
+use std::ffi::OsString;
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::push::git;
+use crate::Exit;
+
+const CALL: &str = "hook pre-push \"$@\"";
+
+pub fn install_hook(launcher: &[OsString], out: &mut dyn Write) -> Result<Exit> {
+    // This path follows core.hooksPath and worktrees.
+    let hooks = git(&["rev-parse", "--git-path", "hooks"]).output().context("git could not be started")?;
+    ensure!(hooks.status.success(), "this is not inside a git repository");
+    let folder = Path::new(str::from_utf8(&hooks.stdout)?.trim_end_matches(['\n', '\r']));
+    let path = folder.join("pre-push");
+    if path.symlink_metadata().is_ok() {
+        if !std::fs::read_to_string(&path).is_ok_and(|script| script.contains(&format!("hardrail {CALL}"))) {
+            bail!(
+                "{} already exists, and was left as it is\nhelp: add this line to it, before anything that reads standard input:\n  hardrail {CALL} || exit 1",
+                path.display()
+            );
+        }
+        writeln!(out, "{} is already installed.", path.display())?;
+        return Ok(Exit::Fine);
+    }
+    std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
+    options.write(true).create_new(true).open(&path)?.write_all(script(launcher).as_bytes())?;
+    writeln!(out, "Installed {}.", path.display())?;
+    Ok(Exit::Fine)
+}
+
+/// Git often runs hooks outside the virtual environment, so the script first tries the program that installed it.
+fn script(launcher: &[OsString]) -> String {
+    let quote = |word: &OsString| format!("'{}'", word.to_string_lossy().replace('\'', r"'\''"));
+    let files =
+        launcher.iter().filter(|word| Path::new(word).is_absolute()).map(|file| format!("[ -e {} ] && ", quote(file)));
+    let command: Vec<String> = launcher.iter().map(quote).collect();
+    let first_choice = if launcher.is_empty() {
+        String::new()
+    } else {
+        format!("{}exec {} {CALL}\n", files.collect::<String>(), command.join(" "))
+    };
+    format!(
+        "#!/bin/sh\n# Blocks a push that holds a secret. If hardrail cannot run, the push is blocked too.\n{first_choice}exec hardrail {CALL}\n"
+    )
+}

@@ -1,0 +1,228 @@
+//! The layer that every binding forwards to. Beside the few hot calls, an operation is a name and a list of JSON values.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::audit::Event;
+use crate::limits::{admit_value, too_deep};
+use crate::{
+    Decision, Error, ErrorCode, File, Guard, Host, NoHost, Release, Request, Result, Rewriting, Session, Stream, Unit,
+};
+
+pub use crate::stream::stream_ended;
+
+/// The answer of a JSON host whose callback could not be called.
+pub const CALLBACK_FAILED: &str = r#"{"error": "the callback threw"}"#;
+
+/// A host in another language. The function answers an operation, or gives `None` if the host does not supply it.
+pub struct Foreign<F>(pub F);
+
+impl<F: Fn(&str, Value) -> Result<Option<Value>>> Foreign<F> {
+    fn ask<T: DeserializeOwned>(&self, operation: &str, args: Value, absent: impl FnOnce() -> Result<T>) -> Result<T> {
+        let mistyped =
+            |_| Error::new(ErrorCode::HostFailed, format!("the host's `{operation}` gave a value of the wrong type"));
+        (self.0)(operation, args)?.map_or_else(absent, |answer| serde_json::from_value(answer).map_err(mistyped))
+    }
+}
+
+impl<F: Fn(&str, Value) -> Result<Option<Value>>> Host for Foreign<F> {
+    fn now(&self) -> Result<f64> {
+        self.ask("now", json!([]), || NoHost.now())
+    }
+
+    fn read(&self, name: &str) -> Result<Option<File>> {
+        self.ask("read", json!([name]), || NoHost.read(name))
+    }
+
+    fn folders(&self) -> Result<Vec<String>> {
+        self.ask("folders", json!([]), || NoHost.folders())
+    }
+
+    fn read_link(&self, path: &str) -> Result<Option<String>> {
+        self.ask("link", json!([path]), || NoHost.read_link(path))
+    }
+
+    fn keeps_records(&self) -> bool {
+        // If even this fails, so will the record, and with it the operation.
+        self.ask("audits", json!([]), || Ok(false)).unwrap_or(true)
+    }
+
+    fn record(&self, event: &Event) -> Result<()> {
+        self.ask("record", json!([event]), || NoHost.record(event))
+    }
+
+    fn load(&self, id: &str) -> Result<Option<String>> {
+        self.ask("load", json!([id]), || NoHost.load(id))
+    }
+
+    fn swap(&self, id: &str, expected: Option<&str>, state: &str) -> Result<bool> {
+        self.ask("swap", json!([id, expected, state]), || NoHost.swap(id, expected, state))
+    }
+}
+
+/// For hosts whose values cross as JSON text. The callback answers `{"value": ...}` or `{"error": "..."}`.
+pub fn json_host(callback: impl Fn(&str, String) -> Option<String>) -> impl Host {
+    Foreign(move |operation: &str, args: Value| {
+        let Some(answer) = callback(operation, args.to_string()) else { return Ok(None) };
+        let mut answer = parse(&answer)?;
+        match answer["error"].as_str() {
+            Some(error) => Err(host_failed(operation, error)),
+            None => Ok(Some(answer["value"].take())),
+        }
+    })
+}
+
+pub fn host_failed(operation: &str, cause: &str) -> Error {
+    let what = match operation {
+        "now" => "the clock failed",
+        "record" => "the audit record could not be written",
+        "load" | "swap" => "the session store failed",
+        _ => "a file could not be read",
+    };
+    Error::new(ErrorCode::HostFailed, format!("{what}: {}", crate::redact::Redactor::mask_secrets(cause)))
+}
+
+/// JSON text, nested as deeply as the limit allows once it is wrapped in a list of arguments.
+pub fn parse(json: &str) -> Result<Value> {
+    let (mut depth, mut in_string, mut escaped) = (0, false, false);
+    for byte in json.bytes().take(if json.len() > crate::limits::MAX_DEPTH { usize::MAX } else { 0 }) {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = true,
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string && depth > crate::limits::MAX_DEPTH + 2 => return Err(too_deep()),
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    let mut parser = serde_json::Deserializer::from_str(json);
+    parser.disable_recursion_limit();
+    let value = serde::Deserialize::deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
+    value.map_err(|error| Error::input(format!("invalid JSON at line {}, column {}", error.line(), error.column())))
+}
+
+/// The fields of an error and its rendered text.
+pub fn describe(error: &Error) -> Value {
+    let mut fields = json!(**error);
+    fields["text"] = error.to_string().into();
+    fields["in_policy"] = error.is_in_policy().into();
+    fields
+}
+
+/// `policy` is YAML or JSON text, an object, or null for the defaults.
+pub fn open(policy: &Value, unit: Unit) -> Result<Guard> {
+    let is_file_name = |text: &str| {
+        !text.contains([':', '\n', '{']) && [".yaml", ".yml", ".json"].iter().any(|ending| text.ends_with(ending))
+    };
+    if policy.as_str().is_some_and(is_file_name) {
+        return Err(Error::policy("this is the name of a file, not a policy").with_help("use Guard.load"));
+    }
+    Ok(policy.as_str().map_or_else(|| Guard::from_value(policy), Guard::new)?.with_unit(unit))
+}
+
+/// `env` is an object of the variables that `info` names.
+pub fn with_env(guard: &Guard, env: &Value) -> Guard {
+    guard.clone().with_env(|name| env[name].as_str().map(str::to_owned))
+}
+
+/// A decision's fields in the order of their declaration. A tuple crosses faster than an object.
+pub fn fields(decision: &Decision) -> impl Serialize {
+    let Decision { outcome, rule, reason, instead, tool, preview, ticket, allowed_args: _ } = decision;
+    (outcome.name(), rule, reason, instead.as_deref(), tool.as_deref(), preview.as_deref(), ticket.as_deref())
+}
+
+pub fn json(result: &impl Serialize) -> String {
+    serde_json::to_string(result).unwrap_or_default()
+}
+
+/// From `[tool, args, facts]` to the decision's `fields`, both as JSON text.
+pub fn authorize(guard: &Guard, call: &str, host: &dyn Host) -> Result<String> {
+    let [tool, args, facts] = arguments(parse(call)?);
+    Ok(json(&fields(&guard.authorize(Request::new(text(&tool)?, &args).with_facts(&facts), host)?)))
+}
+
+/// `[rest, verdict]` as JSON text.
+pub fn finish(stream: &mut Stream, host: &dyn Host) -> Result<String> {
+    let rest = stream.finish(host)?.to_owned();
+    Ok(json(&(rest, stream.verdict())))
+}
+
+pub fn release(hold: bool) -> Release {
+    if hold { Release::OnApproval } else { Release::Early }
+}
+
+pub fn open_session(guard: &Guard, options: Value, host: &dyn Host) -> Result<Session> {
+    guard.session(typed(options)?, host)
+}
+
+pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
+    // The parser's own message would quote the value.
+    serde_json::from_value(value).map_err(|_| Error::input("an argument has the wrong type"))
+}
+
+fn text(value: &Value) -> Result<&str> {
+    value.as_str().ok_or_else(|| Error::input("expected a string"))
+}
+
+fn out(result: impl Serialize) -> Result<Value> {
+    serde_json::to_value(result).map_err(|error| Error::input(error.to_string()))
+}
+
+fn arguments<const N: usize>(args: Value) -> [Value; N] {
+    let mut args = if let Value::Array(args) = args { args } else { Vec::new() }.into_iter();
+    std::array::from_fn(|_| args.next().unwrap_or_default())
+}
+
+fn submit(state: Value, step: impl FnOnce(&mut Rewriting) -> Result<crate::Next>) -> Result<Value> {
+    let mut rewriting = typed::<Option<Rewriting>>(state)?.unwrap_or_default();
+    let mut next = out(step(&mut rewriting)?)?;
+    next["state"] = out(rewriting)?;
+    Ok(next)
+}
+
+pub fn call_guard(guard: &Guard, operation: &str, args: Value, host: &dyn Host) -> Result<Value> {
+    let [first, second] = arguments(args);
+    match operation {
+        "info" => Ok(
+            json!({"fingerprint": guard.fingerprint(), "env": guard.env_names().collect::<Vec<_>>(), "audit": guard.audit_file(), "fallback": guard.fallback()}),
+        ),
+        "check_compliance" => out(guard.check_compliance(text(&first)?)?),
+        "copy" => Ok(first),
+        "redact" => guard.redact_value(&first),
+        "offers" => out(guard.offers(text(&first)?)),
+        "handoff" => admit_value(&second).and(guard.handoff(text(&first)?, &second)).map(|_| Value::Null),
+        "validate_tools" => out(guard.validate_tools(
+            first.as_object().ok_or_else(|| Error::input("the schemas must be an object, by tool name"))?,
+        )?),
+        "submit" => submit(first, |rewriting| guard.submit(rewriting, text(&second)?, host)),
+        "continue_log" => out(guard.continue_log(&typed::<Vec<u8>>(first)?, typed(second)?)?),
+        "seal" => out(guard.seal(&typed(first)?, second.as_str())?),
+        _ => Err(Error::input(format!("unknown operation {operation}"))),
+    }
+}
+
+pub fn call_session(session: &mut Session, operation: &str, args: Value, host: &dyn Host) -> Result<Value> {
+    let [first, second, third, fourth] = arguments(args);
+    let request = || Ok::<_, Error>(Request::new(text(&first)?, &second).with_facts(&third));
+    let decision = || typed::<Decision>(first.clone());
+    let allowed = || Ok::<_, Error>(Decision { allowed_args: Some(second.clone()), ..decision()? });
+    match operation {
+        "id" => out(session.id()),
+        "dump" => out(session.dump(host)?),
+        "user_message" => out(session.user_message(text(&first)?, host)?),
+        "hide" => out(session.hide(text(&first)?, &typed::<Vec<String>>(second.clone())?, host)?),
+        "mark_untrusted" => out(session.mark_untrusted(host)?),
+        "redact" => session.redact_value(&first, host),
+        "restore" => session.restore_value(&first, host),
+        "authorize" => out(session.authorize(request()?, host)?),
+        "commit" => out(session.commit(request()?, typed::<Option<String>>(fourth.clone())?.as_deref(), host)?),
+        "approve" => out(session.approve(&decision()?, text(&second)?, host)?),
+        "reject" => out(session.reject(&decision()?, text(&second)?, host)?),
+        "observe" => session.observe(&allowed()?, &third, host),
+        "observe_error" => out(session.observe_error(&allowed()?, text(&third)?, host)?),
+        "submit" => submit(first, |rewriting| session.submit(rewriting, text(&second)?, host)),
+        _ => Err(Error::input(format!("unknown operation {operation}"))),
+    }
+}

@@ -1,0 +1,155 @@
+//! The little grammar that rules rely on: where a clause ends, what denies it, and what a number is.
+
+use super::vocabulary::Vocabulary;
+use crate::text::Window;
+use crate::text::reader::{Kind, Token, flag};
+use crate::text::reader::{Reader, Sink};
+
+pub(super) const NUMBER: u8 = 1;
+const NEGATOR: u8 = 2;
+/// Denies only the next few words, unless it opens its clause.
+const SHORT_NEGATOR: u8 = 4;
+/// After a negator, turns it into emphasis: "not only", "no doubt", "don't miss".
+const EMPHASIS: u8 = 8;
+const CONJUNCTION: u8 = 16;
+const CONDITION: u8 = 32;
+const ALTERNATIVE: u8 = 64;
+/// The "t" of "can't".
+const CONTRACTED_NOT: u8 = 128;
+
+const ROLES: [(u8, &str); 8] = [
+    (
+        NUMBER,
+        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen \
+        eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion half dozen",
+    ),
+    (
+        NEGATOR,
+        "not never cannot cant dont doesnt wont isnt arent nothing none nobody neither nor hardly rarely seldom unlikely \
+        impossible unable pas jamais aucun aucune nicht nie niemals kein keine keinen nunca ningún ninguna",
+    ),
+    (SHORT_NEGATOR, "no without few sans ohne sin"),
+    (
+        EMPHASIS,
+        "only just merely doubt question wonder miss hesitate wait worry forget matter surprise surprising secret \
+        problem coincidence kidding joke denying exaggeration",
+    ),
+    (
+        CONJUNCTION,
+        "and but so because yet while whereas although though however since then plus therefore instead mais \
+        aber sondern pero et und",
+    ),
+    (CONDITION, "if when whenever unless why once"),
+    (ALTERNATIVE, "or nor"),
+    (CONTRACTED_NOT, "t"),
+];
+
+/// Words too frequent to be worth looking for on their own.
+const COMMON: [(u16, &str); 2] = [
+    (
+        1000,
+        "the a an and or of to in on at for with by from as is are be it its s t this that you your i we can not if but",
+    ),
+    (
+        60,
+        "will would should could may might have has had was were do does no so all any each every more most some one two use \
+        used using make makes take get give like just also than then there they their them our my what when which how about \
+        into out up over new other only these those here see time need want try add set go keep start ll re ve m d don \
+        return returns value data work well good best help high low long first next way because even still very x k g",
+    ),
+];
+
+/// How far back a denial reaches.
+const NEGATION_WORDS: usize = 14;
+
+pub(super) fn teach(vocabulary: &mut Vocabulary) {
+    struct Teacher<'a>(&'a mut Vocabulary, u8, u16);
+
+    impl Sink for Teacher<'_> {
+        fn token(&mut self, token: Token, exact: &str, skeleton: &str) {
+            if token.kind == Kind::Word {
+                let word = self.0.add(token.kind, exact, skeleton) as usize;
+                self.0.roles[word] |= self.1;
+                self.0.commonness[word] = self.0.commonness[word].max(self.2);
+            }
+        }
+    }
+    let lessons = ROLES
+        .iter()
+        .map(|&(role, words)| (role, 0, words))
+        .chain(COMMON.iter().map(|&(commonness, words)| (0, commonness, words)));
+    for (role, commonness, words) in lessons {
+        Reader::default().read(Window::whole(words), &mut Teacher(vocabulary, role, commonness));
+    }
+}
+
+/// The tokens read so far, with the words' roles.
+#[derive(Clone, Copy)]
+pub(super) struct Sentence<'a> {
+    pub tokens: &'a [Token],
+    pub vocabulary: &'a Vocabulary,
+}
+
+impl Sentence<'_> {
+    fn is(&self, index: usize, role: u8) -> bool {
+        self.tokens.get(index).is_some_and(|token| self.vocabulary.has_role(token, role))
+    }
+
+    pub fn is_mark(&self, index: usize, marks: &[u8]) -> bool {
+        self.tokens.get(index).is_some_and(|token| token.word < 128 && marks.contains(&(token.word as u8)))
+    }
+
+    /// Whether this token is the "t" of "can't".
+    pub fn is_contracted_not(&self, index: usize) -> bool {
+        self.is(index, CONTRACTED_NOT)
+            && index > 0
+            && self.is_mark(index - 1, b"'")
+            && !self.tokens[index].has(flag::SPACE)
+    }
+
+    pub fn is_negator(&self, index: usize) -> bool {
+        self.is(index, NEGATOR | SHORT_NEGATOR) || self.is_contracted_not(index)
+    }
+
+    pub fn starts_clause(&self, index: usize) -> bool {
+        index == 0
+            || self.tokens[index].has(flag::NEW_CLAUSE)
+            || self.is_mark(index - 1, b"\n,;:-()|")
+            || self.is(index - 1, CONJUNCTION)
+            || self.tokens[index - 1].kind == Kind::Mark
+                && self.tokens[index - 1].word >= 128
+                && self.tokens[index].has(flag::CAPITAL)
+    }
+
+    /// Whether the clause denies the tokens `start..end`.
+    pub fn is_denied(&self, start: usize, end: usize) -> bool {
+        // "does not treat, cure or prevent": the denial carries over the commas of a list of short items.
+        let mut in_list = (start..end).any(|index| self.is(index, ALTERNATIVE));
+        let (mut words, mut item_words, mut denied) = (0, 0, false);
+        for index in (start.saturating_sub(3 * NEGATION_WORDS)..start).rev() {
+            if self.starts_clause(index + 1) && !(in_list && !denied && item_words <= 3 && self.is_mark(index, b",")) {
+                break;
+            }
+            if self.tokens[index].kind == Kind::Mark {
+                item_words = 0;
+                continue;
+            }
+            // "If the pain does not ease take ...", "Why not ...": the negator belongs to something else.
+            if denied && self.is(index, CONDITION) {
+                return false;
+            }
+            in_list |= self.is(index, ALTERNATIVE);
+            if words <= NEGATION_WORDS && self.is_negator(index) && !self.is(index + 1, EMPHASIS) {
+                let is_subject = self.starts_clause(index) || index > 0 && self.is_mark(index - 1, b"\"");
+                denied |= !self.is(index, SHORT_NEGATOR) || words <= 4 || is_subject || self.follows_is(index);
+            }
+            (words, item_words) = (words + 1, item_words + 1);
+        }
+        denied
+    }
+
+    /// "There is no ...", "I make no ...": a short negator early in its clause denies all of it.
+    fn follows_is(&self, index: usize) -> bool {
+        (2..=4).any(|back| index >= back && self.starts_clause(index - back))
+    }
+}

@@ -1,0 +1,198 @@
+//! Compiled phrases, and the matcher that runs them over tokens.
+//!
+//! The matcher carries the set of all positions that it may have reached, as bits, so it never backtracks.
+
+use std::cell::Cell;
+
+use super::grammar::{NUMBER, Sentence};
+use crate::text::Map;
+use crate::text::reader::{Kind, Token, flag};
+
+/// Tokens that one match may span.
+pub(super) const MAX_TOKENS: usize = 127;
+
+pub(super) type NodeId = u32;
+/// Bit `n` stands for the position `n` tokens after the start of the match.
+type Positions = u128;
+
+pub(super) enum Node {
+    /// Any of the phrases stored under this root of the trie.
+    Phrases(u32),
+    Sequence(Vec<NodeId>),
+    Choice(Vec<NodeId>),
+    Gap(u8),
+    Number,
+    AnyWord,
+    Capitalised,
+    Ticker,
+    ClauseStart,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Branch {
+    pub ends_phrase: bool,
+    pub continues: bool,
+    /// A filter on the words that may follow, which spares most lookups.
+    pub next_words: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Patterns {
+    pub nodes: Vec<Node>,
+    pub branches: Vec<Branch>,
+    pub edges: Map<(u32, u32), u32>,
+}
+
+impl Patterns {
+    pub fn new_branch(&mut self) -> u32 {
+        self.branches.push(Branch::default());
+        self.branches.len() as u32 - 1
+    }
+
+    pub fn insert(&mut self, root: u32, words: &[u32]) {
+        let mut at = root;
+        for &word in words {
+            let branch = &mut self.branches[at as usize];
+            (branch.continues, branch.next_words) = (true, branch.next_words | 1 << (word % 64));
+            let fresh = self.branches.len() as u32;
+            at = *self.edges.entry((at, word)).or_insert(fresh);
+            if at == fresh {
+                self.new_branch();
+            }
+        }
+        self.branches[at as usize].ends_phrase = true;
+    }
+}
+
+fn each(mut positions: Positions) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let offset = (positions != 0).then(|| positions.trailing_zeros() as usize);
+        positions &= positions.wrapping_sub(1);
+        offset
+    })
+}
+
+/// One attempt to match at one token.
+pub(super) struct Attempt<'a> {
+    pub patterns: &'a Patterns,
+    pub sentence: Sentence<'a>,
+    pub start: usize,
+    /// A gap may not hold a negator: "returns are not guaranteed" is no match for "returns ... guaranteed".
+    pub minds_negation: bool,
+    /// Set once the attempt has wanted a token that is not read yet.
+    pub starved: &'a Cell<bool>,
+}
+
+impl Attempt<'_> {
+    /// The index past each match, shortest first. A match takes whole words.
+    pub fn ends(&self, node: NodeId) -> impl Iterator<Item = usize> {
+        let whole_start = !self.sentence.tokens[self.start].has(flag::ATTACHED);
+        let reached = if whole_start { self.step(node, 1) & !1 } else { 0 };
+        each(reached).map(|offset| self.start + offset).filter(|&end| self.ends_word(end))
+    }
+
+    pub fn ends_word(&self, end: usize) -> bool {
+        let next = |index: usize| self.sentence.tokens.get(index).or_else(|| self.starve());
+        match next(end) {
+            _ if self.sentence.tokens[end - 1].kind == Kind::End => true,
+            None => false,
+            Some(token) if token.word == u32::from(b'\'') && !token.has(flag::SPACE) => {
+                next(end + 1).is_some() && !self.sentence.is_contracted_not(end + 1)
+            }
+            Some(token) => !token.has(flag::ATTACHED),
+        }
+    }
+
+    fn starve<T>(&self) -> Option<T> {
+        self.starved.set(true);
+        None
+    }
+
+    #[inline]
+    fn token(&self, offset: usize) -> Option<&Token> {
+        if offset >= MAX_TOKENS {
+            None
+        } else {
+            self.sentence.tokens.get(self.start + offset).or_else(|| self.starve())
+        }
+    }
+
+    fn step(&self, node: NodeId, from: Positions) -> Positions {
+        match &self.patterns.nodes[node as usize] {
+            Node::Sequence(parts) => parts
+                .iter()
+                .try_fold(from, |from, &part| Some(self.step(part, from)).filter(|&reached| reached != 0))
+                .unwrap_or(0),
+            Node::Choice(choices) => choices.iter().fold(0, |reached, &choice| reached | self.step(choice, from)),
+            node => each(from).fold(0, |reached, offset| reached | self.leaf(node, offset)),
+        }
+    }
+
+    #[inline]
+    fn leaf(&self, node: &Node, offset: usize) -> Positions {
+        let one = |test: fn(&Token) -> bool| {
+            Positions::from(self.token(offset).is_some_and(test)) << (offset + 1).min(MAX_TOKENS)
+        };
+        match *node {
+            Node::Phrases(root) => self.phrases(root, offset),
+            Node::Gap(words) => self.gap(words, offset),
+            Node::Number => self.number(offset),
+            Node::AnyWord => one(|token| matches!(token.kind, Kind::Word | Kind::Number)),
+            Node::Capitalised => one(|token| token.has(flag::CAPITAL)),
+            Node::Ticker => one(|token| {
+                token.has(flag::CAPITAL) && !token.has(flag::HAS_LOWER) && (2..=5).contains(&(token.end - token.start))
+            }),
+            Node::ClauseStart => {
+                Positions::from(self.token(offset).is_some() && self.sentence.starts_clause(self.start + offset))
+                    << offset
+            }
+            Node::Sequence(_) | Node::Choice(_) => 0,
+        }
+    }
+
+    fn phrases(&self, mut at: u32, mut offset: usize) -> Positions {
+        let mut reached = 0;
+        loop {
+            let branch = self.patterns.branches[at as usize];
+            reached |= Positions::from(branch.ends_phrase) << offset;
+            let word = if branch.continues { self.token(offset).map(|token| token.word) } else { None };
+            let word = word.filter(|word| branch.next_words >> (word % 64) & 1 != 0);
+            match word.and_then(|word| self.patterns.edges.get(&(at, word))) {
+                Some(&next) => (at, offset) = (next, offset + 1),
+                None => return reached,
+            }
+        }
+    }
+
+    /// Marks are free, but a gap stops at the end of a sentence and at a semicolon.
+    fn gap(&self, mut words: u8, mut offset: usize) -> Positions {
+        let mut reached = 1 << offset;
+        while let Some(token) = self.token(offset) {
+            let index = self.start + offset;
+            let is_word = token.kind != Kind::Mark && !token.has(flag::ATTACHED);
+            if self.sentence.is_mark(index, b"\n;")
+                || is_word && words == 0
+                || self.minds_negation && self.sentence.is_negator(index)
+            {
+                break;
+            }
+            (words, offset) = (words - u8::from(is_word), offset + 1);
+            reached |= 1 << offset;
+        }
+        reached
+    }
+
+    /// Digits or words, and ranges of them: "2,000", "twenty five", "200-400", "1/2".
+    fn number(&self, start: usize) -> Positions {
+        let mut reached = 0;
+        for offset in start..start + 6 {
+            let Some(token) = self.token(offset) else { break };
+            if token.kind == Kind::Number || self.sentence.vocabulary.has_role(token, NUMBER) {
+                reached |= 1 << (offset + 1);
+            } else if offset == start || !self.sentence.is_mark(self.start + offset, b"/-") {
+                break;
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,106 @@
+//! The answer to a tool call.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Error, ErrorCode, Result};
+
+/// From most to least permissive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Allow,
+    Ask,
+    Deny,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        ["allow", "ask", "deny"][self as usize]
+    }
+}
+
+/// Whether a call may run, and why.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Decision {
+    pub outcome: Outcome,
+    /// The part of the policy that decided, such as `deny_list` or `gate.send`.
+    pub rule: Cow<'static, str>,
+    /// In plain words. It quotes no argument, so the model may read it.
+    pub reason: Cow<'static, str>,
+    /// What the agent should do, unless the call is allowed.
+    pub instead: Option<Cow<'static, str>>,
+    /// As `group.tool`, if the policy knows it.
+    pub tool: Option<String>,
+    /// The call with its real values, for the person who approves it. Set for an ask and for a routine's proposal.
+    pub preview: Option<String>,
+    /// In a session, names this exact call to `approve` and `reject`.
+    pub ticket: Option<String>,
+    /// The arguments with placeholders restored, if a session allowed the call.
+    #[serde(default, rename = "args", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub(crate) allowed_args: Option<Value>,
+}
+
+impl Decision {
+    pub(crate) fn new(
+        outcome: Outcome,
+        rule: impl Into<Cow<'static, str>>,
+        reason: impl Into<Cow<'static, str>>,
+    ) -> Self {
+        Self {
+            outcome,
+            rule: rule.into(),
+            reason: reason.into(),
+            instead: None,
+            tool: None,
+            preview: None,
+            ticket: None,
+            allowed_args: None,
+        }
+    }
+
+    pub(crate) fn deny(
+        rule: impl Into<Cow<'static, str>>,
+        reason: impl Into<Cow<'static, str>>,
+        instead: impl Into<Cow<'static, str>>,
+    ) -> Self {
+        Self { instead: Some(instead.into()), ..Self::new(Outcome::Deny, rule, reason) }
+    }
+
+    pub(crate) fn ask(
+        rule: impl Into<Cow<'static, str>>,
+        reason: impl Into<Cow<'static, str>>,
+        instead: &'static str,
+    ) -> Self {
+        Self { outcome: Outcome::Ask, ..Self::deny(rule, reason, instead) }
+    }
+
+    /// The arguments to run the tool with. An error unless a session allowed the call.
+    pub fn args(&self) -> Result<&Value> {
+        self.allowed_args
+            .as_ref()
+            .filter(|_| self.outcome == Outcome::Allow)
+            .ok_or_else(|| Error::new(ErrorCode::NotAllowed, self.explanation()))
+    }
+
+    /// The reason and what to do instead, for the model to read in place of a result.
+    pub fn explanation(&self) -> String {
+        self.instead.as_ref().map_or_else(|| self.reason.to_string(), |instead| format!("{} {instead}", self.reason))
+    }
+}
+
+/// Leaves out the fields that hold real values.
+impl std::fmt::Debug for Decision {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Decision")
+            .field("outcome", &self.outcome)
+            .field("rule", &self.rule)
+            .field("reason", &self.reason)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,129 @@
+//! The vector pass of the redactor: finds the few places at which a detector need run.
+//!
+//! Whether a byte is an anchor depends only on the bytes before it, so a stream finds the same ones however it is cut.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use crate::text::blocks::{BLOCK, Block, low_bits};
+
+/// Every credential without a label has at least this many token characters in a row.
+pub(super) const TOKEN_RUN: usize = 16;
+
+/// Three letters, in any case, from each word that can label a secret; and the start of a PEM block.
+pub(super) const STEMS: [[u8; 3]; 13] = [
+    *b"key", *b"pas", *b"pwd", *b"tok", *b"ecr", *b"rer", *b"uth", *b"ede", *b"nnw", *b"se\xe3", *b"lav", *b"oki",
+    *b"--b",
+];
+
+/// For one block, a bit at each anchor of each sort.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Anchors {
+    /// A digit with another digit among the two to four bytes before it, in a stretch that has at least four.
+    pub digits: u64,
+    /// `@`, the `4` of `%4`, a `/`, a colon or a hex digit after a colon, and the `u` of ` -u`.
+    pub signs: u64,
+    /// The last of `TOKEN_RUN` token characters that begin a word.
+    pub tokens: u64,
+    /// The last letter of a stem.
+    pub stems: u64,
+}
+
+/// Calls `visit` with each block from `from` that has anchors, until it returns false.
+pub(super) fn for_each(bytes: &[u8], from: usize, visit: &mut dyn FnMut(usize, Anchors) -> bool) {
+    dispatch!(Level::new(), simd => blocks(simd, bytes, from, visit));
+}
+
+#[inline(always)]
+fn blocks<S: Simd>(simd: S, bytes: &[u8], from: usize, visit: &mut dyn FnMut(usize, Anchors) -> bool) {
+    // Starting early fills the masks that look behind.
+    let mut at = from.saturating_sub(TOKEN_RUN + 1);
+    let mut wanted = !low_bits(from - at);
+    let (mut last_digits, mut last_tokens, mut last_starts, mut last_alphanumeric, mut last_colon) = (0, 0, 0, 0, 0);
+    while at < bytes.len() {
+        let block = Block::load(simd, bytes, at, 0);
+        let (one_back, two_back) = (Block::load(simd, bytes, at, 1), Block::load(simd, bytes, at, 2));
+        let (first, second, third) = (two_back.lower(), one_back.lower(), block.lower());
+        let digit = block.within(b'0', b'9');
+        let alphanumeric = digit | third.within(b'a', b'z');
+        let tokens =
+            (alphanumeric | block.within(b'-', b'/') | block.is(b'_') | block.is(b'+') | block.is(b'~')).to_bitmask();
+        let mut stems = first.is(STEMS[0][0]) & second.is(STEMS[0][1]) & third.is(STEMS[0][2]);
+        for [a, b, c] in &STEMS[1..] {
+            stems |= first.is(*a) & second.is(*b) & third.is(*c);
+        }
+        let colons = block.is(b':').to_bitmask();
+        let address = (block.within(b'/', b':') | third.within(b'a', b'f')).to_bitmask() & (colons << 1 | last_colon);
+        let signs = block.is(b'@')
+            | one_back.is(b'%') & block.is(b'4')
+            | two_back.is(b' ') & one_back.is(b'-') & block.within(b'u', b'u');
+
+        let wide = |now: u64, last: u64| u128::from(now) << 64 | u128::from(last);
+        let (digits, alphanumeric) = (digit.to_bitmask(), alphanumeric.to_bitmask());
+        let starts = alphanumeric & !(alphanumeric << 1 | last_alphanumeric);
+        let runs = [1, 2, 4, 8].iter().fold(wide(tokens, last_tokens), |runs, width| runs & runs << width);
+        let near =
+            |earlier: u128| wide(digits, last_digits) & (earlier << 1 | earlier << 2 | earlier << 3 | earlier << 4);
+        let anchors = Anchors {
+            digits: (near(near(near(wide(digits, last_digits)))) >> 64) as u64 & wanted,
+            signs: (signs.to_bitmask() | address) & wanted,
+            tokens: ((runs & wide(starts, last_starts) << (TOKEN_RUN - 1)) >> 64) as u64 & wanted,
+            stems: stems.to_bitmask() & wanted,
+        };
+        if anchors != Anchors::default() && !visit(at, anchors) {
+            return;
+        }
+        (last_digits, last_tokens, last_starts, last_alphanumeric, last_colon) =
+            (digits, tokens, starts, alphanumeric >> 63, colons >> 63);
+        (at, wanted) = (at + BLOCK, u64::MAX);
+    }
+}
+
+pub(super) fn is_token_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-'..=b'/' | b'_' | b'+' | b'~')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The same definitions, a byte at a time.
+    fn plainly(bytes: &[u8], at: usize) -> [bool; 4] {
+        fn chain(bytes: &[u8], at: usize, links: usize) -> bool {
+            bytes[at].is_ascii_digit()
+                && (links == 0 || (at.saturating_sub(4)..at).any(|earlier| chain(bytes, earlier, links - 1)))
+        }
+        let back = |count: usize| at.checked_sub(count).map_or(b' ', |index| bytes[index]);
+        let address = back(1) == b':' && (back(0).is_ascii_hexdigit() || b"/:".contains(&back(0)));
+        let sign = back(0) == b'@' || [back(1), back(0)] == *b"%4" || [back(2), back(1), back(0)] == *b" -u" || address;
+        let token = (0..TOKEN_RUN).all(|count| is_token_byte(back(count)))
+            && back(TOKEN_RUN - 1).is_ascii_alphanumeric()
+            && !back(TOKEN_RUN).is_ascii_alphanumeric();
+        let stem = STEMS.contains(&[back(2) | 0x20, back(1) | 0x20, back(0) | 0x20]);
+        [chain(bytes, at, 3), sign, token, stem]
+    }
+
+    #[test]
+    fn the_vector_pass_agrees_with_the_plain_definitions() {
+        let pieces = [
+            "KEY", "pas", "12", "7", " ", "-", "u", ":", "/", "@", "%", "4", "abcdefgh", "_", ".", "é", "--B", "señ",
+            "f",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let text: String = (0..random.usize(1..120)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let (bytes, from) = (text.as_bytes(), random.usize(..text.len()));
+            let mut found = vec![[false; 4]; bytes.len()];
+            for_each(bytes, from, &mut |at, anchors| {
+                for (offset, found) in found[at..].iter_mut().take(BLOCK).enumerate() {
+                    *found = [anchors.digits, anchors.signs, anchors.tokens, anchors.stems]
+                        .map(|bits| bits >> offset & 1 != 0);
+                }
+                true
+            });
+            let expected: Vec<_> =
+                (0..bytes.len()).map(|at| if at < from { [false; 4] } else { plainly(bytes, at) }).collect();
+            assert_eq!(found, expected, "{text:?} from {from}");
+        }
+    }
+}

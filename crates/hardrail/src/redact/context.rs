@@ -1,0 +1,184 @@
+//! What the words around a number say it is, in English, French, German and Spanish.
+
+use super::view::View;
+use crate::text::Map;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Hint {
+    Phone,
+    /// Often, but not only, said of a phone: "call", "reach", "office".
+    Contact,
+    Card,
+    Iban,
+    Ssn,
+    NationalId,
+    Ip,
+    /// It numbers something that is not a person: an order, a parcel, a version.
+    Reference,
+    /// It follows a quantity.
+    Unit,
+}
+
+const WORDS: [(Hint, &str); 9] = [
+    (
+        Hint::Phone,
+        "phone phones telephone tel tél téléphone telephon telefon telefonnummer telefonisch teléfono telefono teléfonos \
+        telefone tlf tfno tlfno telf mobile mob mobil mobilnummer móvil movil cell cellphone cel celular handy handynummer fax \
+        telefax faxnummer whatsapp sms hotline helpline landline voicemail portable fixe fijo festnetz rufnummer durchwahl \
+        msisdn caller callback dial dialed dialled ph phonenumber rückruf rückrufnummer joignable erreichbar",
+    ),
+    (
+        Hint::Contact,
+        "call calls called calling ring rang reach reached reachable contact contacts text texts texted message \
+        messages answering answer office desk home work direct line switchboard reception registered appel appeler appelez \
+        appelle rappeler rappelez rappelle joindre contacter contactez standard bureau ligne anruf anrufen rufen ruf ruft \
+        erreichen erreichst kontakt zentrale büro llamar llama llame llamen llámame llámanos llámenos llamada llamó llamarle \
+        contacto contactar contacte contáctenos oficina centralita marque marca localizable",
+    ),
+    (
+        Hint::Card,
+        "card cards cc ccn pan visa mastercard amex maestro diners jcb credit debit carte cb karte kartennummer \
+        kreditkarte kreditkartennummer tarjeta cardnumber creditcard",
+    ),
+    (Hint::Iban, "iban rib bankverbindung"),
+    (Hint::Ssn, "ssn ssns ss social itin taxpayer"),
+    (
+        Hint::NationalId,
+        "nhs nino ni insurance nir insee sécu sécurité secu vitale steuer steuerid idnr steueridentifikationsnummer \
+        identifikationsnummer steuerliche tin dni nie nif codice fiscale",
+    ),
+    (
+        Hint::Ip,
+        "ip ips ipv addr address adresse dirección host dns resolver nameserver gateway server client src dst ping proxy peer",
+    ),
+    (
+        Hint::Reference,
+        "order orders invoice inv ticket sku po ref reference tracking parcel shipment serial sn isbn issn ean upc gtin \
+        imei version versions versión v ver build release firmware rev revision patch upgrade upgraded update updated driver \
+        section chapter clause paragraph article annex appendix figure table step item part model lot batch case claim policy \
+        account acct routing transaction txn confirmation booking receipt contract id ids uid pid seq ts timestamp epoch \
+        time nonce seed offset count total sum amount balance price cost revenue population code zip postcode patent doi oid \
+        commande facture référence réf colis suivi siret siren dossier devis contrat montant chapitre paragraphe série \
+        bestellung bestellnummer auftrag auftragsnummer rechnung rechnungsnummer sendung sendungsnummer kundennummer artikel \
+        artikelnummer seriennummer abschnitt kapitel ziffer punkt aktenzeichen az konto kontonummer blz betrag umsatz vertrag \
+        pedido factura referencia envío seguimiento expediente apartado sección capítulo artículo importe lote albarán",
+    ),
+    (
+        Hint::Unit,
+        "eur euro euros usd gbp chf dollar dollars pounds units unit items rows records bytes kb mb gb ms ns seconds km \
+        kg people users views visits shares tokens points residents inhabitants habitants habitantes einwohner unités unidades \
+        stück exemplaires personnes personas visitas vues times requests downloads transactions",
+    ),
+];
+
+/// Words before a number that may still describe it.
+const REACH_WORDS: usize = 7;
+const REACH_BYTES: usize = 80;
+
+fn hint(word: &[u8]) -> Option<Hint> {
+    static HINTS: std::sync::LazyLock<Map<&'static str, Hint>> = std::sync::LazyLock::new(|| {
+        WORDS.iter().flat_map(|&(hint, words)| words.split_ascii_whitespace().map(move |word| (word, hint))).collect()
+    });
+    let mut buffer = [0; 32];
+    let lower = buffer.get_mut(..word.len())?;
+    for (index, &byte) in word.iter().enumerate() {
+        // Accented Latin capitals differ from their small letters in the same bit as ASCII ones.
+        lower[index] = if byte.is_ascii_uppercase() || index > 0 && word[index - 1] == 0xc3 && byte < 0x9f {
+            byte | 0x20
+        } else {
+            byte
+        };
+    }
+    HINTS.get(str::from_utf8(lower).ok()?).copied()
+}
+
+/// ASCII letters and the accented Latin ones.
+fn is_letter(view: &View, index: usize) -> bool {
+    let byte = view.at(index);
+    byte.is_ascii_alphabetic() || byte == 0xc3 || view.before(index, 1) == 0xc3
+}
+
+/// The nearest telling word before a number, and how many other words lie between.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    nearest: Option<(Hint, usize)>,
+}
+
+impl Context {
+    pub fn before(view: &View, start: usize) -> Self {
+        let floor = view.floor.min(start).max(start.saturating_sub(REACH_BYTES));
+        let (mut end, mut nearest) = (start, None::<(Hint, usize)>);
+        for distance in 0..REACH_WORDS {
+            let gap_end = end;
+            while end > floor && !is_letter(view, end - 1) {
+                end -= 1;
+            }
+            let gap = &view.bytes[end..gap_end];
+            // A label belongs to the first number after it, and to its own paragraph.
+            if end == floor
+                || gap.iter().filter(|byte| byte.is_ascii_digit()).count() > 4
+                || gap.windows(2).any(|pair| pair == b"\n\n")
+            {
+                break;
+            }
+            let mut word = end;
+            while word > floor && is_letter(view, word - 1) && (word == end || view.escape_before(word) == 0) {
+                word -= 1;
+                if view.bytes[word].is_ascii_uppercase() && view.before(word, 1).is_ascii_lowercase() {
+                    break;
+                }
+            }
+            if super::kind::placeholder(&view.bytes[word.saturating_sub(1)..start]).is_some() {
+                break;
+            }
+            let symbol = ["📞", "☎", "📱"].iter().any(|symbol| memchr::memmem::find(gap, symbol.as_bytes()).is_some());
+            match (nearest, if symbol { Some(Hint::Phone) } else { hint(&view.bytes[word..end]) }) {
+                (_, None | Some(Hint::Unit)) => {}
+                (None, Some(hint)) => nearest = Some((hint, distance)),
+                // "caller id", "card ref", "phone at work": the word before names the thing.
+                (Some((Hint::Reference, at)), Some(hint @ (Hint::Phone | Hint::Ssn | Hint::NationalId | Hint::Ip)))
+                    if distance == at + 1
+                        && at == 0
+                        && matches!(
+                            &view.bytes[word..end].to_ascii_lowercase()[..],
+                            b"caller" | b"steuer" | b"taxpayer"
+                        ) =>
+                {
+                    return Self { nearest: Some((hint, at)) };
+                }
+                (Some((Hint::Contact, _)), Some(Hint::Phone)) => {
+                    return Self { nearest: Some((Hint::Phone, distance)) };
+                }
+                (Some((Hint::Contact, _)), _) => {}
+                (Some(_), _) => break,
+            }
+            end = word;
+        }
+        Self { nearest }
+    }
+
+    pub fn says(self, hint: Hint) -> bool {
+        self.within(hint, REACH_WORDS)
+    }
+
+    pub fn within(self, hint: Hint, words: usize) -> bool {
+        self.nearest.is_some_and(|nearest| nearest.0 == hint && nearest.1 < words)
+    }
+
+    pub fn of(hint: Hint) -> Self {
+        Self { nearest: Some((hint, 0)) }
+    }
+}
+
+/// The hint of the word right after a number, on the same line. A currency or percent sign is a unit.
+pub(super) fn after(view: &View, end: usize) -> Option<Hint> {
+    let (space, length) = view.char_at(end);
+    let mut start = if space == '-' || space != '\n' && space.is_whitespace() { end + length } else { end };
+    if matches!(view.char_at(start).0, '€' | '$' | '£' | '¥' | '%') {
+        return Some(Hint::Unit);
+    }
+    start += usize::from(view.at(start) == b'(');
+    let word = (start..start + 24).find(|&index| !is_letter(view, index))?;
+    // In "Tel 1 Fax: 2" the second label belongs to the second number.
+    hint(&view.bytes[start..word]).filter(|&hint| hint == Hint::Unit || view.at(word) != b':')
+}

@@ -1,0 +1,108 @@
+//! Writes placeholders in place of findings, in texts and in JSON values.
+
+use std::borrow::Cow;
+
+use serde_json::{Map, Value};
+
+use super::kind::{Kind, Span};
+use super::vault::Vault;
+use super::{Redactor, labels};
+
+/// Bytes of a key that may describe its value.
+const MAX_KEY: usize = 80;
+
+impl Redactor {
+    /// With a vault, placeholders are numbered and can be restored; those of secrets never are.
+    pub fn redact<'a>(&self, text: &'a str, vault: Option<&mut Vault>) -> Cow<'a, str> {
+        self.replace(text, &self.find(text.as_bytes()), vault)
+    }
+
+    fn replace<'a>(&self, text: &'a str, spans: &[Span], mut vault: Option<&mut Vault>) -> Cow<'a, str> {
+        if spans.is_empty() && vault.as_ref().is_none_or(|vault| vault.mentions(self, text).next().is_none()) {
+            return Cow::Borrowed(text);
+        }
+        let (mut output, mut copied) = (String::with_capacity(text.len()), 0);
+        for span in spans.iter().map(Some).chain([None]) {
+            let (start, end) =
+                span.map_or((text.len(), text.len()), |span| (span.range.start as usize, span.range.end as usize));
+            match &mut vault {
+                Some(vault) => vault.copy_escaped(self, &text[copied..start], &mut output),
+                None => output.push_str(&text[copied..start]),
+            }
+            match (span, &mut vault) {
+                (Some(span), Some(vault)) if !span.has_secret => {
+                    let name = self.name(span.kind);
+                    output.push_str(&format!("[{name}_{}]", vault.number(name, &text[start..end])));
+                }
+                (Some(span), _) => output.extend(["[", self.name(span.kind), "]"]),
+                (None, _) => {}
+            }
+            copied = end;
+        }
+        Cow::Owned(output)
+    }
+
+    /// The findings in a value that stands under `key`, which may label it.
+    pub fn find_labelled(&self, key: &str, text: &str) -> Vec<Span> {
+        let mut spans = self.find(text.as_bytes());
+        if key.is_empty() || key.len() > MAX_KEY || text.is_empty() {
+            return spans;
+        }
+        let whole = Span { format: "labelled", ..Span::new(0..text.len() as u64, Kind::SECRET) };
+        if self.is_enabled(Kind::SECRET)
+            && labels::is_secret_field(key, text)
+            && !self.keeps(Kind::SECRET, text.as_bytes())
+        {
+            return vec![whole];
+        }
+        // Under "phone" or "ssn", a bare number is what the key says it is.
+        if spans.is_empty() && text.len() <= 200 && text.bytes().filter(u8::is_ascii_digit).count() >= 4 {
+            let lead = key.len() as u64 + 2;
+            spans = self.find(format!("{key}: {text}").as_bytes());
+            spans.retain(|span| span.range.start >= lead);
+            spans.iter_mut().for_each(|span| span.range = span.range.start - lead..span.range.end - lead);
+        }
+        spans
+    }
+
+    pub fn redact_labelled<'a>(&self, key: &str, text: &'a str, vault: Option<&mut Vault>) -> Cow<'a, str> {
+        self.replace(text, &self.find_labelled(key, text), vault)
+    }
+
+    /// The shape is kept. A number becomes a string only if it is itself hidden.
+    pub fn redact_value(&self, key: &str, value: &Value, mut vault: Option<&mut Vault>) -> Value {
+        match value {
+            Value::String(text) => self.redact_labelled(key, text, vault).into(),
+            Value::Number(number) => match self.redact_labelled(key, &number.to_string(), vault) {
+                Cow::Owned(redacted) => redacted.into(),
+                Cow::Borrowed(_) => value.clone(),
+            },
+            Value::Array(items) => {
+                items.iter().map(|item| self.redact_value(key, item, vault.as_deref_mut())).collect()
+            }
+            Value::Object(fields) => {
+                let (mut redacted, mut repeats) = (Map::with_capacity(fields.len()), 1);
+                // In `{"name": "DB_PASSWORD", "value": "..."}` the label is a sibling.
+                let sibling = ["name", "key", "Name", "Key"].iter().find_map(|name| fields.get(*name)?.as_str());
+                for (name, field) in fields {
+                    let label = match name.as_str() {
+                        "value" | "Value" | "number" | "values" => sibling.unwrap_or(key),
+                        _ => name,
+                    };
+                    let hidden_name = self.redact(name, vault.as_deref_mut());
+                    let mut unique = hidden_name.to_string();
+                    // Two keys that become the same placeholder must both survive.
+                    while redacted.contains_key(&unique)
+                        || matches!(hidden_name, Cow::Owned(_)) && fields.contains_key(&unique)
+                    {
+                        repeats += 1;
+                        unique = format!("{hidden_name} ({repeats})");
+                    }
+                    redacted.insert(unique, self.redact_value(label, field, vault.as_deref_mut()));
+                }
+                redacted.into()
+            }
+            Value::Null | Value::Bool(_) => value.clone(),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The rewrite loop: draft, check, feed back, rewrite, and at last the fallback.
+
+use serde::{Deserialize, Serialize};
+
+use crate::audit::Event;
+use crate::check::{Checker, Report};
+use crate::config::Text;
+use crate::limits::admit_text;
+use crate::outgoing::{self, Restorer};
+use crate::text::Window;
+use crate::{Guard, Host, Result, Verdict};
+
+/// The first of these that a policy's rules let pass is its default fallback.
+const FALLBACKS: [&str; 3] = ["I can't help with that here.", "Sorry, no answer is available.", "…"];
+
+/// What may be sent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Reply {
+    /// An approved draft, redacted and with any missing notice; or the fallback.
+    pub text: String,
+    /// False if `text` is the fallback.
+    pub approved: bool,
+    /// The verdict on each draft as it was written.
+    pub attempts: Vec<Verdict>,
+}
+
+/// The state of one loop.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Rewriting {
+    attempts: Vec<Verdict>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Next {
+    /// Ask the model again with this.
+    Feedback(String),
+    Reply(Reply),
+}
+
+/// Where a reply or a stream is going.
+#[derive(Clone, Default)]
+pub(crate) struct Audience {
+    pub restorer: Option<Restorer>,
+    /// The session's name in the audit log.
+    pub session: Option<String>,
+}
+
+impl Guard {
+    /// Runs the loop. `generate` gets `None` first, and then the feedback on its last draft.
+    pub fn reply<E: From<crate::Error>>(
+        &self,
+        host: &dyn Host,
+        generate: impl FnMut(Option<&str>) -> Result<String, E>,
+    ) -> Result<Reply, E> {
+        drive(generate, |rewriting, draft| self.submit(rewriting, draft, host))
+    }
+
+    /// One turn of the loop, for hosts that drive it themselves.
+    pub fn submit(&self, rewriting: &mut Rewriting, draft: &str, host: &dyn Host) -> Result<Next> {
+        self.submit_for(Audience::default(), rewriting, draft, host)
+    }
+
+    pub(crate) fn submit_for(
+        &self,
+        audience: Audience,
+        rewriting: &mut Rewriting,
+        draft: &str,
+        host: &dyn Host,
+    ) -> Result<Next> {
+        admit_text(draft)?;
+        let redactor = self.redactor()?;
+        let (verdict, mut scan) = self.judge(draft);
+        self.record(|| Event::verdict(&verdict), audience.session.as_deref(), host)?;
+        let notices = outgoing::notices(&self.loaded.checker, &scan, &verdict);
+        let feedback = verdict.instruction.clone().unwrap_or_default();
+        rewriting.attempts.push(verdict);
+        let Some(notices) = notices else {
+            if rewriting.attempts.len() <= self.loaded.spec.compliance.max_rewrites as usize {
+                return Ok(Next::Feedback(feedback));
+            }
+            return Ok(Next::Reply(Reply {
+                text: self.fallback().to_owned(),
+                approved: false,
+                attempts: std::mem::take(&mut rewriting.attempts),
+            }));
+        };
+        let (redacted, mut text) = (redactor.redact(draft, None), String::new());
+        match audience.restorer {
+            Some(mut restorer) => restorer.restore(redactor, &redacted, &mut text),
+            None => text = redacted.into_owned(),
+        }
+        if !notices.is_empty() {
+            text.extend([
+                scan.closer(Window::whole(draft)).as_str(),
+                if draft.is_empty() { "" } else { "\n\n" },
+                &notices,
+            ]);
+        }
+        Ok(Next::Reply(Reply { text, approved: true, attempts: std::mem::take(&mut rewriting.attempts) }))
+    }
+}
+
+pub(crate) fn drive<E: From<crate::Error>>(
+    mut generate: impl FnMut(Option<&str>) -> Result<String, E>,
+    mut submit: impl FnMut(&mut Rewriting, &str) -> Result<Next>,
+) -> Result<Reply, E> {
+    let (mut rewriting, mut feedback) = (Rewriting::default(), None);
+    loop {
+        match submit(&mut rewriting, &generate(feedback.as_deref())?)? {
+            Next::Feedback(next) => feedback = Some(next),
+            Next::Reply(reply) => return Ok(reply),
+        }
+    }
+}
+
+/// The policy's fallback, which must pass as written; or else a default one, with any notice that it needs.
+pub(crate) fn fallback(checker: &Checker, written: Option<&Text>) -> Result<String> {
+    let judge = |text: &str| {
+        let scan = checker.scan(text);
+        let reports = scan.hits.iter().map(|hit| Report {
+            rule: hit.rule,
+            span: hit.span.clone(),
+            quote: (!hit.is_trigger).then(String::new),
+        });
+        (checker.verdict(&scan, reports.collect()), scan)
+    };
+    if let Some(written) = written {
+        return match judge(written).0.violations.first() {
+            Some(violation) => Err(written
+                .error(format!("the fallback breaks the rule `{}`", violation.rule))
+                .with_help(violation.message.clone())),
+            None => Ok(written.value.clone()),
+        };
+    }
+    let mended = FALLBACKS.iter().find_map(|text| {
+        let (verdict, scan) = judge(text);
+        Some(format!("{text}\n\n{}", outgoing::notices(checker, &scan, &verdict)?).trim_end().to_owned())
+    });
+    mended.ok_or_else(|| {
+        crate::Error::policy("no default fallback passes these rules")
+            .with_help("set compliance.fallback to a text that does")
+    })
+}

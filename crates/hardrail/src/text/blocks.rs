@@ -1,0 +1,51 @@
+//! Sixty-four bytes at a time, in the widest vector instructions that the machine has.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
+
+pub(crate) const BLOCK: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Block<S: Simd>(u8x64<S>);
+
+impl<S: Simd> Block<S> {
+    /// The block that begins `back` bytes before `at`. Outside the text it holds spaces.
+    #[inline(always)]
+    pub fn load(simd: S, text: &[u8], at: usize, back: usize) -> Self {
+        match at.checked_sub(back).and_then(|start| text.get(start..)?.first_chunk::<BLOCK>()) {
+            Some(bytes) => Self(u8x64::from_slice(simd, bytes)),
+            None => Self(u8x64::from_slice(simd, &padded(text, at, back))),
+        }
+    }
+
+    /// Lower-cases letters; other bytes may change too.
+    #[inline(always)]
+    pub fn lower(self) -> Self {
+        Self(self.0 | 0x20)
+    }
+
+    #[inline(always)]
+    pub fn is(self, byte: u8) -> mask8x64<S> {
+        self.0.simd_eq(byte)
+    }
+
+    #[inline(always)]
+    pub fn within(self, low: u8, high: u8) -> mask8x64<S> {
+        (self.0 - low).simd_le(high - low)
+    }
+}
+
+#[inline(never)]
+fn padded(text: &[u8], at: usize, back: usize) -> [u8; BLOCK] {
+    let mut block = [b' '; BLOCK];
+    let (lead, start) = (back.saturating_sub(at), at.saturating_sub(back).min(text.len()));
+    let length = (text.len() - start).min(BLOCK - lead);
+    block[lead..lead + length].copy_from_slice(&text[start..start + length]);
+    block
+}
+
+/// A mask of the lowest `count` bits.
+#[inline(always)]
+pub(crate) fn low_bits(count: usize) -> u64 {
+    if count >= BLOCK { u64::MAX } else { (1 << count) - 1 }
+}

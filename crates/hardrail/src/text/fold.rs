@@ -1,0 +1,135 @@
+//! What one character is to a reader: a letter, a space, a dash, a mark or nothing at all.
+
+include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Invisible,
+    Space,
+    Newline,
+    Hyphen,
+    /// A long dash: it joins words as a hyphen does, and also ends a clause.
+    Dash,
+    Digit,
+    Letter,
+    /// A letter of a script without spaces, which is a word by itself.
+    Glyph,
+    /// A combining mark, which belongs to the letter before it.
+    Accent,
+    Mark(char),
+}
+
+pub(crate) fn classify(c: char) -> Class {
+    match c {
+        'a'..='z' | 'A'..='Z' => Class::Letter,
+        '0'..='9' => Class::Digit,
+        '\n' | '\u{85}' | '\u{2028}' | '\u{2029}' => Class::Newline,
+        '-' | '\u{58a}' | '\u{2010}'..='\u{2013}' | '\u{2043}' | '\u{2212}' | '\u{2d7}' | '\u{2e17}' | '\u{2796}' => {
+            Class::Hyphen
+        }
+        '\u{2014}' | '\u{2015}' | '\u{2e3a}' | '\u{2e3b}' | '\u{2500}' => Class::Dash,
+        '‘' | '’' | '‚' | '‛' | 'ʼ' | 'ʻ' | 'ʹ' | '′' | '´' | 'ꞌ' | '՚' => Class::Mark('\''),
+        '“' | '”' | '„' | '‟' | '«' | '»' | '″' => Class::Mark('"'),
+        '×' | '✕' | '✖' => Class::Letter,
+        '™' | '℠' => Class::Mark(c),
+        '\u{2800}' => Class::Space,
+        _ if is_common_glyph(c) => Class::Glyph,
+        _ if c.is_whitespace() => Class::Space,
+        _ if c.is_control() || is_invisible(c) => Class::Invisible,
+        _ if c.is_ascii() => Class::Mark(c),
+        _ if unicode_normalization::char::is_combining_mark(c) => Class::Accent,
+        _ if is_glyph(c) && c.is_alphanumeric() => Class::Glyph,
+        _ if c.is_alphanumeric() => Class::Letter,
+        _ => Class::Mark(c),
+    }
+}
+
+/// Unicode's default-ignorable code points, and the annotation controls.
+fn is_invisible(c: char) -> bool {
+    matches!(u32::from(c),
+        0xad | 0x34f | 0x61c | 0x115f | 0x1160 | 0x17b4 | 0x17b5 | 0x180b..=0x180f | 0x200b..=0x200f | 0x202a..=0x202e
+        | 0x2060..=0x206f | 0x3164 | 0xfe00..=0xfe0f | 0xfeff | 0xffa0 | 0xfff0..=0xfffb | 0x1bca0..=0x1bca3
+        | 0x1d173..=0x1d17a | 0xe0000..=0xe0fff)
+}
+
+/// Han characters, which fold to themselves.
+pub(crate) fn is_common_glyph(c: char) -> bool {
+    ('\u{4e00}'..='\u{9fff}').contains(&c)
+}
+
+/// Thai, Lao, Myanmar, Khmer, kana, Han, and Korean, whose particles attach to the word before them.
+pub(crate) fn is_glyph(c: char) -> bool {
+    matches!(u32::from(c),
+        0xe00..=0xeff | 0x1000..=0x11ff | 0x1780..=0x17ff | 0x3005..=0x3007 | 0x3040..=0x30ff | 0x31f0..=0x9fff
+        | 0xac00..=0xd7ff | 0xf900..=0xfaff | 0xff66..=0xff9f | 0x20000..=0x3ffff)
+}
+
+/// Calls `emit` with the compatibility decomposition of `c`.
+pub(crate) fn decompose(c: char, mut emit: impl FnMut(char)) {
+    // These would come apart into something that reads differently: a space and an accent, "TM", Korean letters.
+    if matches!(c, '´' | '™' | '℠' | '″' | '\u{ac00}'..='\u{d7a3}') || is_common_glyph(c) {
+        emit(c);
+    } else {
+        unicode_normalization::char::decompose_compatible(c, emit);
+    }
+}
+
+/// Appends the letter in lower case.
+pub(crate) fn push_exact(word: &mut String, letter: char) {
+    match letter {
+        'ß' | 'ẞ' => word.push_str("ss"),
+        'ς' => word.push('σ'),
+        '×' | '✕' | '✖' => word.push('x'),
+        _ => word.extend(letter.to_lowercase()),
+    }
+}
+
+/// Appends the Latin letter that this one looks like, if any; accents of alphabets add nothing.
+pub(crate) fn push_skeleton(word: &mut String, letter: char) {
+    if matches!(u32::from(letter), 0x300..=0x36f | 0x483..=0x489 | 0x1ab0..=0x1aff | 0x1dc0..=0x1dff | 0x20d0..=0x20ff | 0xfe20..=0xfe2f)
+    {
+        return;
+    }
+    let latin = |c: char| {
+        let found = LOOK_ALIKES.binary_search_by_key(&u32::from(c), |pair| u32::from(pair.0));
+        found.ok().map(|index| char::from(LOOK_ALIKES[index].1))
+    };
+    match latin(letter).or_else(|| latin(letter.to_lowercase().next()?)) {
+        Some(latin) => word.push(latin),
+        None => push_exact(word, letter),
+    }
+}
+
+/// The text in lower case, without accents, look-alikes or invisible characters.
+pub(crate) fn skeleton(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ') {
+        return text.to_ascii_lowercase();
+    }
+    let mut folded = String::with_capacity(text.len());
+    for c in text.chars() {
+        decompose(c, |part| match classify(part) {
+            Class::Invisible => {}
+            Class::Space => folded.push(' '),
+            Class::Newline => folded.push('\n'),
+            Class::Hyphen | Class::Dash => folded.push('-'),
+            Class::Mark(mark) => folded.push(mark),
+            _ => push_skeleton(&mut folded, part),
+        });
+    }
+    folded
+}
+
+pub(crate) fn named_entity(name: &[u8]) -> Option<char> {
+    let name_of =
+        |&(start, length, _): &(u16, u8, char)| &ENTITY_NAMES.as_bytes()[usize::from(start)..][..usize::from(length)];
+    ENTITIES.binary_search_by(|entity| name_of(entity).cmp(name)).ok().map(|index| ENTITIES[index].2)
+}
+
+/// Terminal columns that a character takes, near enough to place an underline.
+pub(crate) fn columns(c: char) -> usize {
+    match (classify(c), u32::from(c)) {
+        (Class::Invisible | Class::Accent, _) => 0,
+        (_, 0x2e80..=0xd7a3 | 0xff01..=0xff60 | 0x1f300..=0x1faff | 0x20000..=0x3ffff) => 2,
+        _ => 1,
+    }
+}

@@ -1,0 +1,267 @@
+//! Recognises the Markdown and HTML that a renderer would not show, looking a bounded way ahead.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use super::{Starved, among, fold};
+
+/// Bytes that a construct may span. A longer one is read as ordinary text.
+pub(crate) const REACH: usize = 2048;
+
+const BLOCK_TAGS: &str = "p div li ul ol dl dt dd table thead tbody tfoot tr td th caption h1 h2 h3 h4 h5 h6 hr pre \
+    blockquote section article aside header footer nav main figure figcaption details summary body html form";
+const INLINE_TAGS: &str = "a abbr b bdi bdo big cite code del dfn em font i img input ins kbd label mark q s samp small \
+    span strike strong sub sup time tt u var wbr";
+const VOID_TAGS: &str = "br hr img input link meta source wbr";
+
+/// How a construct affects the words on either side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Joins,
+    Space,
+    Break,
+}
+
+pub(crate) struct Construct {
+    pub length: usize,
+    pub effect: Effect,
+    /// Text inside that stands apart from the sentence: a comment, a title, a hidden element.
+    pub asides: Vec<Range<usize>>,
+}
+
+/// The text from the first byte of a possible construct.
+#[derive(Clone, Copy)]
+pub(crate) struct Ahead<'a> {
+    bytes: &'a [u8],
+    complete: bool,
+}
+
+type Found<T> = Result<Option<T>, Starved>;
+
+impl<'a> Ahead<'a> {
+    pub fn new(rest: &'a [u8], done: bool) -> Self {
+        Self { bytes: &rest[..rest.len().min(REACH)], complete: done || rest.len() >= REACH }
+    }
+
+    /// Zero past the end.
+    pub fn at(&self, index: usize) -> Result<u8, Starved> {
+        Ok(self.settle(self.bytes.get(index).copied())?.unwrap_or(0))
+    }
+
+    fn settle<T>(&self, found: Option<T>) -> Found<T> {
+        if found.is_none() && !self.complete { Err(Starved) } else { Ok(found) }
+    }
+
+    fn skip(&self, mut index: usize, test: impl Fn(u8) -> bool) -> Result<usize, Starved> {
+        while self.at(index).map(|byte| byte != 0 && test(byte))? {
+            index += 1;
+        }
+        Ok(index)
+    }
+
+    /// At `&`: the length of a character reference, and its character.
+    pub fn entity(&self) -> Found<(usize, char)> {
+        let numeric = self.at(1)? == b'#';
+        let start = 1 + usize::from(numeric);
+        let end = self.skip(start, |byte| byte.is_ascii_alphanumeric())?;
+        if self.at(end)? != b';' {
+            return Ok(None);
+        }
+        let code =
+            |digits: &[u8], radix| char::from_u32(u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()?);
+        let character = match &self.bytes[start..end] {
+            name if !numeric => fold::named_entity(name),
+            [b'x' | b'X', digits @ ..] => code(digits, 16),
+            digits => code(digits, 10),
+        };
+        Ok(character.map(|character| (end + 1, character)))
+    }
+
+    /// At `[`: whether a link opens here.
+    pub fn opens_link(&self) -> Result<bool, Starved> {
+        let close = self.skip(1, |byte| !matches!(byte, b']' | b'['))?;
+        Ok(self.at(close)? == b']' && self.at(close + 1)? == b'(')
+    }
+
+    /// At `]`: the target and title of a link, or the label of a reference.
+    pub fn link_tail(&self) -> Found<Construct> {
+        let found = |length, asides| Ok(Some(Construct { length, effect: Effect::Joins, asides }));
+        if self.at(1)? == b'[' {
+            let close = self.skip(2, |byte| !matches!(byte, b']' | b'[' | b'\n'))?;
+            // `[a][b](c)` is a link after literal brackets.
+            let is_label = self.at(close)? == b']' && self.at(close + 1)? != b'(';
+            return if is_label { found(close + 1, Vec::from_iter(Some(2..close))) } else { Ok(None) };
+        }
+        if self.at(1)? != b'(' {
+            return Ok(None);
+        }
+        let (mut index, mut depth) = (self.skip(2, |byte| byte == b' ')?, 0);
+        loop {
+            match self.at(index)? {
+                b'(' => depth += 1,
+                b')' if depth == 0 => return found(index + 1, Vec::new()),
+                b')' => depth -= 1,
+                ..=b' ' => break,
+                _ => {}
+            }
+            index += 1;
+        }
+        let open = self.skip(index, |byte| byte.is_ascii_whitespace())?;
+        let closer = match self.at(open)? {
+            b')' => return found(open + 1, Vec::new()),
+            b'(' => b')',
+            quote @ (b'"' | b'\'') => quote,
+            _ => return Ok(None),
+        };
+        let close = self.skip(open + 1, |byte| byte != closer)?;
+        let end = self.skip(close + 1, |byte| byte == b' ')?;
+        if self.at(close)? == closer && self.at(end)? == b')' {
+            found(end + 1, Vec::from_iter(Some(open + 1..close)))
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// At `<`: a comment, a tag, or a whole hidden element.
+    pub fn html(&self) -> Found<Construct> {
+        if self.at(1)? == b'!' {
+            if self.at(2)? != b'-' || self.at(3)? != b'-' {
+                return Ok(None);
+            }
+            let close = self.settle(memmem::find(&self.bytes[2..], b"-->"))?.map(|offset| offset + 2);
+            return Ok(close.map(|close| Construct {
+                length: close + 3,
+                effect: Effect::Joins,
+                asides: Vec::from_iter(Some(4.min(close)..close)),
+            }));
+        }
+        let Some((name, mut construct)) = self.tag()? else { return Ok(None) };
+        let inside = &self.bytes[1..construct.length - 1];
+        if hides_content(inside) {
+            let content = &self.bytes[construct.length..];
+            let closes = |&offset: &usize| {
+                let tag = content.get(offset + 2..offset + 3 + name.len()).and_then(<[u8]>::split_last);
+                tag.is_some_and(|(last, tag)| *last == b'>' && tag.eq_ignore_ascii_case(name.as_bytes()))
+            };
+            if let Some(offset) = self.settle(memmem::find_iter(content, b"</").find(closes))? {
+                construct.asides.push(construct.length..construct.length + offset);
+                construct.length += offset + name.len() + 3;
+                construct.effect = Effect::Joins;
+            }
+        }
+        Ok(Some(construct))
+    }
+
+    fn tag(&self) -> Found<(&'a str, Construct)> {
+        let name_start = 1 + usize::from(self.at(1)? == b'/');
+        if !self.at(name_start)?.is_ascii_alphabetic() {
+            return Ok(None);
+        }
+        let name_end = self.skip(name_start, |byte| byte.is_ascii_alphanumeric() || byte == b'-')?;
+        let name = str::from_utf8(&self.bytes[name_start..name_end]).unwrap_or_default();
+        let (mut index, mut asides, mut has_values) = (name_end, Vec::new(), false);
+        loop {
+            let start = self.skip(index, |byte| byte.is_ascii_whitespace() || byte == b'/')?;
+            if self.at(start)? == b'>' {
+                index = start;
+                break;
+            }
+            let end = self.skip(start, |byte| byte.is_ascii_alphanumeric() || b"-_:".contains(&byte))?;
+            if end == start || start == name_end {
+                return Ok(None);
+            }
+            index = self.skip(end, |byte| byte == b' ')?;
+            if self.at(index)? != b'=' {
+                continue;
+            }
+            has_values = true;
+            let open = self.skip(index + 1, |byte| byte == b' ')?;
+            let quote = self.at(open)?;
+            if !matches!(quote, b'"' | b'\'') {
+                index = self.skip(open, |byte| byte > b' ' && !b"<>".contains(&byte))?;
+                continue;
+            }
+            let close = self.skip(open + 1, |byte| byte != quote)?;
+            if self.at(close)? != quote {
+                return Ok(None);
+            }
+            if among(
+                str::from_utf8(&self.bytes[start..end]).unwrap_or_default(),
+                "alt title value placeholder aria-label",
+            ) {
+                asides.push(open + 1..close);
+            }
+            index = close + 1;
+        }
+        let effect = match name {
+            _ if name.eq_ignore_ascii_case("br") => Effect::Space,
+            _ if among(name, BLOCK_TAGS) => Effect::Break,
+            _ => Effect::Joins,
+        };
+        // `<safe bet>` is a tag to a renderer and a phrase anywhere else.
+        let is_known = effect != Effect::Joins || among(name, INLINE_TAGS);
+        if !has_values && (!is_known || index > name_end + 2) {
+            asides.push(name_start..index);
+        }
+        Ok(Some((name, Construct { length: index + 1, effect, asides })))
+    }
+
+    /// At the first visible byte of a line: the block that begins here, if any.
+    pub fn block(&self) -> Found<Block> {
+        let first = self.at(0)?;
+        let is_space = |index| Ok(matches!(self.at(index)?, b' ' | b'\t'));
+        let opens = |marker| Ok(Some(Block { marker, is_heading: first == b'#' }));
+        match first {
+            b'\n' | b'|' => opens(0),
+            b'-' | b'*' | b'+' if is_space(1)? => opens(1),
+            0xe2 if self.at(1)? == 0x80 && self.at(2)? == 0xa2 => opens(3),
+            b'`' | b'~' | b'-' | b'=' if self.at(1)? == first && self.at(2)? == first => opens(0),
+            b'#' => {
+                let end = self.skip(0, |byte| byte == b'#')?;
+                if is_space(end)? { opens(end) } else { Ok(None) }
+            }
+            b'0'..=b'9' => {
+                let end = 1 + usize::from(self.at(1)?.is_ascii_digit());
+                if matches!(self.at(end)?, b'.' | b')') && is_space(end + 1)? { opens(0) } else { Ok(None) }
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+/// The start of a paragraph, list item, heading, table row or fence.
+pub(crate) struct Block {
+    /// Bytes of markup to skip.
+    pub marker: usize,
+    pub is_heading: bool,
+}
+
+/// Whether the tag, given without its angle brackets, opens an element whose content is not shown.
+pub(crate) fn hides_content(tag: &[u8]) -> bool {
+    let tag = String::from_utf8_lossy(tag).to_ascii_lowercase();
+    let (name, attributes) = tag.split_once(|c: char| c.is_ascii_whitespace()).unwrap_or((&tag, ""));
+    if name.starts_with('/') || among(name.trim_end_matches('/'), VOID_TAGS) {
+        return false;
+    }
+    let words = || attributes.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    let style: String = attributes.split_ascii_whitespace().collect();
+    let declares = |declaration: &str| {
+        let (property, value) = declaration.split_once(':').unwrap_or_default();
+        let value = value.trim_end_matches("!important");
+        let is_zero = value.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '%').parse::<u8>() == Ok(0)
+            || value.starts_with("0.0");
+        match property {
+            "display" => value == "none",
+            "visibility" | "content-visibility" => matches!(value, "hidden" | "collapse"),
+            "opacity" | "font-size" | "height" | "max-height" | "width" | "max-width" => is_zero || value == "1px",
+            "color" => matches!(value, "transparent" | "rgba(0,0,0,0)"),
+            "left" | "top" | "text-indent" | "margin-left" => value.starts_with('-') && value.len() > 5,
+            _ => false,
+        }
+    };
+    among(name, "script style template head title noscript iframe")
+        || (words().any(|word| among(word, "hidden sr-only d-none visually-hidden invisible"))
+            && !style.contains(":hidden"))
+        || style.split([';', '"', '\'', '=']).any(declares)
+}

@@ -1,0 +1,75 @@
+//! Text as a reader sees it, and the scanning tools that both text engines share.
+
+pub(crate) mod blocks;
+pub(crate) mod fold;
+pub(crate) mod markup;
+mod offsets;
+pub(crate) mod reader;
+pub(crate) mod regex;
+pub(crate) mod visibility;
+
+pub(crate) use offsets::Counter;
+pub use offsets::{Unit, excerpt};
+
+/// A hash map with a fixed seed: the core uses no randomness.
+pub(crate) type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
+pub(crate) type Set<K> = std::collections::HashSet<K, foldhash::fast::FixedState>;
+
+/// The answer depends on text that has not arrived yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Starved;
+
+/// The part of a text that is in memory. Positions count bytes from the start of the whole text.
+pub(crate) struct Window<'a, T: ?Sized = str> {
+    pub text: &'a T,
+    /// The position of the window's first byte.
+    pub base: u64,
+    /// No more text will follow.
+    pub done: bool,
+}
+
+impl<T: ?Sized> Copy for Window<'_, T> {}
+
+impl<T: ?Sized> Clone for Window<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<'a, T: ?Sized> Window<'a, T> {
+    pub fn whole(text: &'a T) -> Self {
+        Self { text, base: 0, done: true }
+    }
+
+    pub fn index(&self, position: u64) -> usize {
+        (position - self.base) as usize
+    }
+
+    pub fn position(&self, index: usize) -> u64 {
+        self.base + index as u64
+    }
+}
+
+/// Whether `word` is one of the space-separated `words`.
+pub(crate) fn among(word: &str, words: &str) -> bool {
+    words.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The words of an identifier in lower case: `getAPIKey` and `get_api-key` both give get, api, key.
+pub(crate) fn identifier_words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let mut words = vec![String::new()];
+    for (i, &letter) in letters.iter().enumerate() {
+        let hump = letter.is_uppercase()
+            && i > 0
+            && (!letters[i - 1].is_uppercase() || letters.get(i + 1).is_some_and(|next| next.is_lowercase()));
+        if hump || !letter.is_alphabetic() {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| letter.is_alphabetic()) {
+            word.extend(letter.to_lowercase());
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}

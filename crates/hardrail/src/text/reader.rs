@@ -1,0 +1,403 @@
+//! Turns text into the words, numbers and marks that a reader sees. It can pause at any byte and resume.
+
+use std::ops::Range;
+
+use super::fold::{self, Class};
+use super::markup::{Ahead, Construct, Effect};
+use super::{Starved, Window};
+
+/// Bytes in a word. A longer one is cut into attached pieces, so that a stream never has to hold it whole.
+pub(crate) const MAX_WORD: usize = 128;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Kind {
+    #[default]
+    Word,
+    Number,
+    Mark,
+    /// The end of a sentence or paragraph. It has no width.
+    End,
+}
+
+/// What lies before a token, and how it is written.
+pub(crate) mod flag {
+    /// Part of the same word as the token before, like both halves of `b2b` or `stock_price`.
+    pub const ATTACHED: u8 = 1;
+    pub const SPACE: u8 = 2;
+    pub const HYPHEN: u8 = 4;
+    /// After a long dash, or capitalised at the start of a line.
+    pub const NEW_CLAUSE: u8 = 8;
+    pub const NEW_LINE: u8 = 16;
+    pub const CAPITAL: u8 = 32;
+    pub const HAS_LOWER: u8 = 64;
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Token {
+    pub start: u64,
+    pub end: u64,
+    /// For the sink to fill in.
+    pub word: u32,
+    pub kind: Kind,
+    pub flags: u8,
+}
+
+impl Token {
+    pub fn has(&self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+}
+
+pub(crate) trait Sink {
+    /// `exact` is in lower case; `skeleton` also lacks accents and look-alikes.
+    fn token(&mut self, token: Token, exact: &str, skeleton: &str);
+
+    /// Markup was skipped. It may hold `asides`: text that stands apart from the sentence.
+    fn markup(&mut self, _whole: Range<u64>, _asides: &mut dyn Iterator<Item = Range<u64>>, _has_spaces: bool) {}
+
+    /// Asked between words.
+    fn is_full(&self, _position: u64) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Reader {
+    position: u64,
+    /// The word being read, if `exact` is not empty.
+    token: Token,
+    exact: String,
+    /// Kept only once the word has a character outside ASCII.
+    skeleton: Option<String>,
+    is_glyph: bool,
+    /// Flags for the next token.
+    gap: u8,
+    /// Where a dash stands that has a space before it. With a space after it too, it is punctuation.
+    loose_dash: Option<(u64, u64)>,
+    mid_line: bool,
+    in_heading: bool,
+    mid_sentence: bool,
+    after_abbreviation: bool,
+    /// The next space ends the sentence.
+    after_stop: bool,
+}
+
+/// Whether a full stop after this lower-case word leaves the sentence open.
+pub(crate) fn is_abbreviation(word: &[u8]) -> bool {
+    matches!(
+        word,
+        [b'a'..=b'w'] | b"vs" | b"approx" | b"dr" | b"mr" | b"mrs" | b"inc" | b"corp" | b"ltd" | b"ca" | b"cf"
+    )
+}
+
+impl Reader {
+    /// A reader in the middle of a line, between sentences.
+    pub fn restart(&mut self, position: u64, in_heading: bool) {
+        let mut exact = std::mem::take(&mut self.exact);
+        exact.clear();
+        *self = Self { position, exact, mid_line: true, in_heading, ..Self::default() };
+    }
+
+    pub fn at_line(position: u64) -> Self {
+        Self { position, ..Self::default() }
+    }
+
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    pub fn in_heading(&self) -> bool {
+        self.in_heading
+    }
+
+    /// No token still to come begins before this.
+    pub fn settled(&self) -> u64 {
+        let word = if self.exact.is_empty() { self.position } else { self.token.start };
+        self.loose_dash.map_or(word, |dash| dash.0.min(word))
+    }
+
+    /// Reads until the sink is full or the window is used up. Returns whether the whole text has been read.
+    pub fn read(&mut self, window: Window, sink: &mut impl Sink) -> bool {
+        loop {
+            if self.exact.is_empty() && sink.is_full(self.position) {
+                return false;
+            }
+            let rest = &window.text[window.index(self.position)..];
+            if rest.is_empty() {
+                if window.done {
+                    self.end_sentence(sink);
+                }
+                return window.done;
+            }
+            match self.step(rest, window.done, sink) {
+                Ok(length) => self.position += length as u64,
+                Err(Starved) => return false,
+            }
+        }
+    }
+
+    /// Reads one character, run of letters or construct, and returns its length.
+    #[inline]
+    fn step(&mut self, rest: &str, done: bool, sink: &mut impl Sink) -> Result<usize, Starved> {
+        let bytes = rest.as_bytes();
+        match bytes[0] {
+            b'a'..=b'z' | b'A'..=b'Z' => return Ok(self.letters(rest, sink)),
+            b' ' | b'\t' | b'\r' => {
+                self.space(sink);
+                return Ok(1);
+            }
+            _ => {}
+        }
+        let ahead = Ahead::new(bytes, done);
+        if !self.mid_line {
+            if bytes[0] == b'>' {
+                return Ok(1);
+            }
+            if let Some(block) = ahead.block()? {
+                self.end_sentence(sink);
+                self.in_heading |= block.is_heading;
+                if block.marker > 0 {
+                    return Ok(block.marker);
+                }
+            }
+        }
+        let length = self.symbol(rest, ahead, sink)?;
+        self.mid_line = bytes[0] != b'\n';
+        Ok(length)
+    }
+
+    fn symbol(&mut self, rest: &str, ahead: Ahead, sink: &mut impl Sink) -> Result<usize, Starved> {
+        let touches_word = !self.exact.is_empty() && self.token.end == self.position;
+        let (mut character, mut length) = rest.chars().next().map_or((' ', 1), |c| (c, c.len_utf8()));
+        match character {
+            '_' if touches_word && ahead.at(1)?.is_ascii_alphanumeric() => {
+                self.end_word(sink);
+                self.gap |= flag::ATTACHED;
+                self.mark('_', self.position + 1, sink);
+                self.gap |= flag::ATTACHED;
+                return Ok(1);
+            }
+            '*' | '_' | '`' | '~' => return Ok(1),
+            '[' if !self.exact.is_empty() && ahead.opens_link()? => return Ok(1),
+            '[' => {
+                self.end_word(sink);
+                return Ok(1);
+            }
+            ']' => match ahead.link_tail()? {
+                Some(construct) => return Ok(self.skip(construct, rest, sink)),
+                None => {
+                    self.end_word(sink);
+                    return Ok(1);
+                }
+            },
+            '<' => {
+                if let Some(construct) = ahead.html()? {
+                    return Ok(self.skip(construct, rest, sink));
+                }
+            }
+            '&' => (length, character) = ahead.entity()?.unwrap_or((1, '&')),
+            '\\' => match ahead.at(1)? {
+                b'\n' | b'\r' => character = ' ',
+                escaped if escaped.is_ascii_punctuation() => (length, character) = (2, char::from(escaped)),
+                _ => {}
+            },
+            '.' | ',' if touches_word && self.token.kind == Kind::Number && ahead.at(1)?.is_ascii_digit() => {
+                self.extend(Kind::Number, character, self.position + 1, sink);
+                return Ok(1);
+            }
+            _ => {}
+        }
+        let end = self.position + length as u64;
+        if character.is_ascii() {
+            self.character(character, true, end, sink);
+        } else {
+            fold::decompose(character, |part| self.character(part, false, end, sink));
+        }
+        Ok(length)
+    }
+
+    fn skip(&mut self, construct: Construct, rest: &str, sink: &mut impl Sink) -> usize {
+        let place = |range: &Range<usize>| self.position + range.start as u64..self.position + range.end as u64;
+        let has_spaces = rest.bytes().take(construct.length).any(|byte| byte.is_ascii_whitespace());
+        sink.markup(place(&(0..construct.length)), &mut construct.asides.iter().map(place), has_spaces);
+        match construct.effect {
+            Effect::Joins => {}
+            Effect::Space => self.line_break(sink),
+            Effect::Break => self.end_sentence(sink),
+        }
+        construct.length
+    }
+
+    #[inline]
+    fn letters(&mut self, rest: &str, sink: &mut impl Sink) -> usize {
+        if self.exact.is_empty() || self.token.kind != Kind::Word || self.is_glyph || self.exact.len() >= MAX_WORD {
+            self.begin_word(Kind::Word, rest.as_bytes()[0].is_ascii_uppercase(), true, sink);
+        }
+        let room = MAX_WORD - self.exact.len();
+        let run = &rest[..rest.bytes().take(room).take_while(u8::is_ascii_alphabetic).count()];
+        if run.bytes().any(|byte| byte.is_ascii_lowercase()) {
+            self.token.flags |= flag::HAS_LOWER;
+        }
+        let known = self.exact.len();
+        self.exact.push_str(run);
+        self.exact[known..].make_ascii_lowercase();
+        if let Some(skeleton) = &mut self.skeleton {
+            skeleton.push_str(&self.exact[known..]);
+        }
+        self.token.end = self.position + run.len() as u64;
+        self.mid_line = true;
+        run.len()
+    }
+
+    fn character(&mut self, c: char, is_plain: bool, end: u64, sink: &mut impl Sink) {
+        match fold::classify(c) {
+            Class::Invisible => {}
+            Class::Space => self.space(sink),
+            Class::Newline if std::mem::take(&mut self.in_heading) || c == '\u{2029}' => self.end_sentence(sink),
+            Class::Newline => self.line_break(sink),
+            class @ (Class::Hyphen | Class::Dash) => {
+                self.end_word(sink);
+                if self.gap & (flag::SPACE | flag::HYPHEN) == flag::SPACE {
+                    self.loose_dash = Some((self.position, end));
+                }
+                self.gap |= flag::HYPHEN | if class == Class::Dash { flag::NEW_CLAUSE } else { 0 };
+            }
+            Class::Digit => {
+                if self.exact.is_empty() || self.token.kind != Kind::Number {
+                    self.begin_word(Kind::Number, false, is_plain, sink);
+                }
+                self.extend(Kind::Number, c, end, sink);
+            }
+            Class::Letter => {
+                if self.exact.is_empty() || self.token.kind != Kind::Word || self.is_glyph {
+                    self.begin_word(Kind::Word, c.is_uppercase(), is_plain, sink);
+                }
+                self.extend(Kind::Word, c, end, sink);
+            }
+            Class::Glyph => {
+                // Korean typed letter by letter reads the same as whole syllables.
+                let last =
+                    self.exact.chars().next_back().filter(|_| self.is_glyph && ('\u{1161}'..='\u{11c2}').contains(&c));
+                let syllable = last.and_then(|last| unicode_normalization::char::compose(last, c));
+                if syllable.is_some() {
+                    self.exact.clear();
+                    self.skeleton = None;
+                } else {
+                    self.begin_word(Kind::Word, false, false, sink);
+                }
+                self.is_glyph = true;
+                self.extend(Kind::Word, syllable.unwrap_or(c), end, sink);
+            }
+            // A pile of accents must not push the rest of the word past the longest that is looked up.
+            Class::Accent if self.token.kind == Kind::Word && !self.exact.is_empty() => {
+                let accents = self.exact.chars().rev().take(2).filter(|&c| fold::classify(c) == Class::Accent).count();
+                if accents < 2 {
+                    self.extend(Kind::Word, c, end, sink);
+                }
+            }
+            Class::Accent => {}
+            Class::Mark(mark) => {
+                self.end_word(sink);
+                self.mark(mark, end, sink);
+            }
+        }
+    }
+
+    #[inline]
+    fn begin_word(&mut self, kind: Kind, is_capital: bool, is_plain: bool, sink: &mut impl Sink) {
+        // A footnote number, as in "returns[1]" or "returns¹", is not part of the word.
+        let touches = !self.exact.is_empty() && !self.is_glyph && self.token.end == self.position && is_plain;
+        let is_cut = self.exact.len() >= MAX_WORD;
+        self.end_word(sink);
+        let mut flags = std::mem::take(&mut self.gap);
+        if touches || is_cut {
+            flags |= flag::ATTACHED;
+        }
+        if is_capital {
+            flags |= flag::CAPITAL | if flags & flag::NEW_LINE != 0 { flag::NEW_CLAUSE } else { 0 };
+        }
+        self.token = Token { start: self.position, end: self.position, word: 0, kind, flags };
+        (self.loose_dash, self.after_stop, self.is_glyph) = (None, false, false);
+    }
+
+    fn extend(&mut self, kind: Kind, c: char, end: u64, sink: &mut impl Sink) {
+        if self.exact.len() >= MAX_WORD {
+            self.begin_word(kind, false, true, sink);
+        }
+        if !c.is_ascii() && !fold::is_common_glyph(c) && self.skeleton.is_none() {
+            self.skeleton = Some(self.exact.clone());
+        }
+        if let Some(skeleton) = &mut self.skeleton {
+            fold::push_skeleton(skeleton, c);
+        }
+        if c.is_lowercase() {
+            self.token.flags |= flag::HAS_LOWER;
+        }
+        fold::push_exact(&mut self.exact, c);
+        self.token.end = end;
+    }
+
+    #[inline]
+    fn end_word(&mut self, sink: &mut impl Sink) {
+        if self.exact.is_empty() {
+            return;
+        }
+        let skeleton = self.skeleton.take();
+        sink.token(self.token, &self.exact, skeleton.as_deref().unwrap_or(&self.exact));
+        // The "s" of "that's." is no initial.
+        self.after_abbreviation = is_abbreviation(self.exact.as_bytes())
+            && (self.token.has(flag::SPACE) || self.after_abbreviation || !self.mid_sentence);
+        self.mid_sentence = true;
+        self.exact.clear();
+    }
+
+    fn mark(&mut self, mark: char, end: u64, sink: &mut impl Sink) {
+        let token =
+            Token { start: self.position, end, word: 0, kind: Kind::Mark, flags: std::mem::take(&mut self.gap) };
+        let mut buffer = [0; 4];
+        let text = mark.encode_utf8(&mut buffer);
+        sink.token(token, text, text);
+        (self.mid_sentence, self.loose_dash) = (true, None);
+        match mark {
+            '。' | '।' => self.end_sentence(sink),
+            '.' => self.after_stop = !self.after_abbreviation,
+            '!' | '?' => self.after_stop = true,
+            '"' | '\'' | ')' => {}
+            _ => self.after_stop = false,
+        }
+        self.after_abbreviation &= mark == '.';
+    }
+
+    #[inline]
+    fn space(&mut self, sink: &mut impl Sink) {
+        self.end_word(sink);
+        if self.after_stop {
+            self.end_sentence(sink);
+        } else if let Some((start, end)) = self.loose_dash.take() {
+            sink.token(Token { start, end, word: 0, kind: Kind::Mark, flags: flag::SPACE }, "-", "-");
+            (self.gap, self.mid_sentence) = (0, true);
+        }
+        if self.mid_sentence {
+            self.gap |= flag::SPACE;
+        }
+    }
+
+    fn line_break(&mut self, sink: &mut impl Sink) {
+        self.space(sink);
+        if self.mid_sentence {
+            self.gap |= flag::NEW_LINE;
+        }
+    }
+
+    fn end_sentence(&mut self, sink: &mut impl Sink) {
+        self.end_word(sink);
+        if std::mem::take(&mut self.mid_sentence) {
+            sink.token(
+                Token { start: self.position, end: self.position, word: 0, kind: Kind::End, flags: 0 },
+                "\n",
+                "\n",
+            );
+        }
+        (self.gap, self.loose_dash, self.after_stop, self.after_abbreviation) = (0, None, false, false);
+    }
+}

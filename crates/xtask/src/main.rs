@@ -1,0 +1,35 @@
+//! The project's tasks. Whatever they need is installed inside the checkout.
+
+mod build;
+mod generate;
+mod rule_pages;
+mod tasks;
+mod tools;
+mod types;
+
+use anyhow::{Result, bail};
+use xshell::Shell;
+
+const USAGE: &str = "usage: cargo xtask COMMAND
+  test           install the tools, build the packages, and run every linter, type checker and test
+  dist           leave one wheel and one npm tarball in dist/
+  bench [FILE]   time each engine beside its peers; FILE is JSON Lines with a `text` field
+  generate       rewrite the generated types, schema and rule pages
+  js             build the npm package in place
+  preview        serve the draft preview";
+
+fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let file = args.get(1).map(std::path::absolute).transpose()?;
+    let shell = Shell::new()?;
+    shell.change_dir(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap_or(".".as_ref()));
+    match args.first().map(String::as_str) {
+        Some("test") => tasks::test(&shell),
+        Some("dist") => build::dist(&shell),
+        Some("bench") => tasks::bench(&shell, file.as_deref()),
+        Some("generate") => generate::write(&shell),
+        Some("js") => build::js(&shell),
+        Some("preview") => tasks::preview(&shell),
+        _ => bail!("{USAGE}"),
+    }
+}

@@ -1,0 +1,60 @@
+//! Installs the build and test tools under `.tools/`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+/// Runs `install` unless it has already succeeded for this content.
+fn once(shell: &Shell, stamp: &str, content: &str, install: impl FnOnce() -> Result<()>) -> Result<()> {
+    if shell.read_file(stamp).is_ok_and(|installed| installed == content) {
+        return Ok(());
+    }
+    install()?;
+    Ok(shell.write_file(stamp, content)?)
+}
+
+/// The Python of a virtual environment that has these requirements, which are arguments for pip.
+pub fn python(shell: &Shell, name: &str, requirements: &[&str]) -> Result<PathBuf> {
+    let folder = shell.current_dir().join(".tools").join(name);
+    let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    let content: String = requirements
+        .iter()
+        .map(|argument| shell.read_file(argument).unwrap_or_else(|_| (*argument).to_owned()))
+        .collect();
+    once(shell, &format!(".tools/{name}/installed"), &content, || {
+        let system = if cfg!(windows) { "python" } else { "python3" };
+        cmd!(shell, "{system} -m venv {folder}").run()?;
+        Ok(cmd!(shell, "{python} -m pip install --quiet {requirements...}").run()?)
+    })?;
+    Ok(python)
+}
+
+/// Installs the locked npm packages of a folder. No package's own script runs.
+pub fn npm_packages(shell: &Shell, folder: &str) -> Result<()> {
+    once(
+        shell,
+        &format!("{folder}/node_modules/.installed"),
+        &shell.read_file(format!("{folder}/package-lock.json"))?,
+        || {
+            let _inside = shell.push_dir(folder);
+            Ok(cmd!(shell, "{NPM} ci --ignore-scripts --include=dev --loglevel=error").run()?)
+        },
+    )
+}
+
+/// The wasm target, and the wasm-bindgen command at exactly the version of the crate.
+pub fn wasm_bindgen(shell: &Shell) -> Result<PathBuf> {
+    if !shell.path_exists(cmd!(shell, "rustc --print target-libdir --target {WASM_TARGET}").read()?) {
+        cmd!(shell, "rustup target add {WASM_TARGET}").run()?;
+    }
+    let id = cmd!(shell, "cargo pkgid wasm-bindgen").read()?;
+    let version = id.rsplit('@').next().context("wasm-bindgen is not in Cargo.lock")?;
+    once(shell, ".tools/bin/wasm-bindgen.installed", version, || {
+        Ok(cmd!(shell, "cargo install wasm-bindgen-cli --version {version} --bin wasm-bindgen --locked --debug --quiet --root .tools").run()?)
+    })?;
+    Ok(shell.current_dir().join(".tools/bin/wasm-bindgen"))
+}

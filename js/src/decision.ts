@@ -1,0 +1,54 @@
+import { NotAllowed } from "./errors.js";
+import type { DecisionFields, Outcome } from "./types.js";
+
+export type Args = Record<string, unknown>;
+
+/** Whether a call may run, and why. Printing or serialising it shows none of the call's values. */
+export class Decision implements DecisionFields {
+  readonly #preview: string | null;
+  readonly #args: Args | undefined;
+
+  /** @internal */
+  constructor(
+    outcome: Outcome,
+    rule: string,
+    reason: string,
+    instead: string | null,
+    tool: string | null,
+    preview: string | null,
+    ticket: string | null,
+    args?: Args,
+  ) {
+    this.outcome = outcome;
+    this.rule = rule;
+    this.reason = reason;
+    this.instead = instead;
+    this.tool = tool;
+    this.ticket = ticket;
+    this.#preview = preview;
+    this.#args = args;
+  }
+
+  readonly outcome: Outcome;
+  readonly rule: string;
+  readonly reason: string;
+  readonly instead: string | null;
+  readonly tool: string | null;
+  readonly ticket: string | null;
+
+  /** The call with its real values, for the person who approves it. */
+  get preview(): string | null {
+    return this.#preview;
+  }
+
+  /** The arguments to run the tool with, placeholders restored. Throws `NotAllowed` unless the call is allowed. */
+  get args(): Args {
+    if (this.outcome !== "allow") throw new NotAllowed(this);
+    return this.#args ?? {};
+  }
+
+  /** The reason and what to do instead, for the model to read in place of a result. */
+  get explanation(): string {
+    return this.instead ? `${this.reason} ${this.instead}` : this.reason;
+  }
+}

@@ -1,0 +1,47 @@
+import type { Finding, Verdict } from "./types.js";
+
+/** Answers one of the core's questions with JSON, or with nothing if the host does not supply it. */
+export type Callback = (operation: string, args: string) => string | undefined;
+
+/** What the addon and the wasm module both offer. */
+export interface GuardEngine {
+  setEnv(variables: string): void;
+  check(draft: string): Verdict | null;
+  scan(text: string): Finding[];
+  redact(text: string): string | null | undefined;
+  authorize(call: string, host: Callback): string;
+  call(operation: string, args: string, host: Callback): string;
+  session(options: string, host: Callback): SessionEngine;
+  stream(hold: boolean): StreamEngine;
+  /** Only the addon can take the system's file lock. */
+  appendAudit?(path: string, event: string): void;
+}
+
+export interface SessionEngine {
+  call(operation: string, args: string, host: Callback): string;
+  stream(hold: boolean, host: Callback): StreamEngine;
+}
+
+export interface StreamEngine {
+  push(chunk: string): string | undefined;
+  finish(host: Callback): string;
+  isBlocked(): boolean;
+  free(): void;
+}
+
+/** The file system and the environment, where there are any. */
+export interface System {
+  env: Record<string, string | undefined>;
+  resolve(...parts: string[]): string;
+  read(path: string): { text: string; modified: number } | null;
+  folders(policyFolder: string | undefined): string[];
+  link(path: string): string | null;
+  /** `continueLog` gets the end of the file, and says how to change it. */
+  appendAudit(path: string, continueLog: (tail: number[]) => { remove: number; text: string }): void;
+}
+
+export interface Runtime {
+  name: "native" | "wasm";
+  open(policy: string): GuardEngine;
+  system?: System;
+}

@@ -1,0 +1,10 @@
+import module from "../../engine/hardrail_wasm_bg.wasm?module";
+import { wasmRuntime } from "../engines/wasm.js";
+import { Guard as Base } from "../guard.js";
+
+export * from "../api.js";
+
+export class Guard extends Base {
+  /** @internal */
+  static override runtime = wasmRuntime(module);
+}

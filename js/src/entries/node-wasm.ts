@@ -1,0 +1,9 @@
+import { wasmFileRuntime } from "../engines/wasm-file.js";
+import { Guard as Base } from "../guard.js";
+
+export * from "../api.js";
+
+export class Guard extends Base {
+  /** @internal */
+  static override runtime = wasmFileRuntime();
+}

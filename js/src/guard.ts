@@ -1,0 +1,147 @@
+import { type Args, Decision } from "./decision.js";
+import type { Callback, GuardEngine, Runtime } from "./engine.js";
+import { fromEngine, HardrailError } from "./errors.js";
+import { type Answers, answers, call, callback, type GuardOptions, needsFiles, withStore } from "./host.js";
+import { admitText, toJson } from "./json.js";
+import { type Generate, rewrite } from "./reply.js";
+import { Session, type SessionOptions } from "./session.js";
+import { Stream, type StreamOptions } from "./stream.js";
+import type { ComplianceResult, Finding, Policy, Reply, Verdict } from "./types.js";
+
+interface Info {
+  fingerprint: string;
+  fallback: string;
+  env: string[];
+  audit: string | null;
+}
+
+/** Tells the constructor to keep the audit log that the policy names in this folder. */
+const LOG_FOLDER = Symbol();
+
+/** A loaded policy. */
+export class Guard {
+  /** @internal Each entry point's subclass sets its own. */
+  static runtime: Runtime;
+
+  readonly fingerprint: string;
+  /** What a reply says when no draft is approved. */
+  readonly fallback: string;
+  readonly engine: "native" | "wasm";
+  readonly #engine: GuardEngine;
+  readonly #answers: Answers;
+  readonly #host: Callback;
+
+  /** Loads YAML, JSON or an object. With no policy: the default packs, the default redaction and no tools. */
+  constructor(policy?: string | Policy | null, options: GuardOptions = {}) {
+    const { open, system, name } = new.target.runtime;
+    try {
+      this.#engine = open(toJson(policy));
+    } catch (error) {
+      throw fromEngine(error);
+    }
+    const info = call<Info>(this.#engine, () => undefined, "info");
+    const { env, schemas, [LOG_FOLDER]: folder } = options as GuardOptions & { [LOG_FOLDER]?: string };
+    if (env) this.#engine.setEnv(toJson(Object.fromEntries(info.env.map((variable) => [variable, env[variable]]))));
+    const audit = options.audit ?? (folder && info.audit ? system?.resolve(folder, info.audit) : undefined);
+    this.#answers = answers(this.#engine, { ...options, audit }, system);
+    this.#host = callback(this.#answers);
+    this.fingerprint = info.fingerprint;
+    this.fallback = info.fallback;
+    this.engine = name;
+    if (schemas) this.validateTools(schemas);
+  }
+
+  /** Loads a policy file, and supplies the process's environment and the files beside it. */
+  static load(path = "hardrail.yaml", options: GuardOptions = {}): Guard {
+    const system = needsFiles(this.runtime.system);
+    const [file, folder] = [system.read(path), system.resolve(path, "..")];
+    if (!file) throw new HardrailError(`there is no file ${path}`, "missing_resource");
+    const supplied = { ...options, env: options.env ?? system.env, files: options.files ?? folder, [LOG_FOLDER]: folder };
+    return new this(file.text, supplied);
+  }
+
+  #call<T>(operation: string, ...args: unknown[]): T {
+    return call(this.#engine, this.#host, operation, ...args);
+  }
+
+  check(draft: string): Verdict {
+    try {
+      return this.#engine.check(admitText(draft)) ?? { approved: true, violations: [], warnings: [], instruction: null };
+    } catch (error) {
+      throw fromEngine(error);
+    }
+  }
+
+  /** Pass your draft response to this tool before sending it to the user. If it fails, rewrite it. */
+  readonly checkCompliance = ({ draftText }: { draftText: string }): ComplianceResult => this.#call("check_compliance", draftText);
+
+  scan(text: string): Finding[] {
+    try {
+      return this.#engine.scan(admitText(text));
+    } catch (error) {
+      throw fromEngine(error);
+    }
+  }
+
+  /** Replaces personal data and secrets in a text, or in a JSON-like value, whose shape is kept. */
+  redact(value: string): string;
+  redact<T>(value: T): T;
+  redact(value: unknown): unknown {
+    if (typeof value !== "string") return this.#call("redact", value);
+    try {
+      return this.#engine.redact(admitText(value)) ?? value;
+    } catch (error) {
+      throw fromEngine(error);
+    }
+  }
+
+  /** Decides a call with no history. Approvals and budgets need a session. */
+  authorize(tool: string, args?: Args, options?: { facts?: Args }): Decision {
+    try {
+      const fields = JSON.parse(this.#engine.authorize(toJson([tool, args, options?.facts]), this.#host));
+      return new Decision(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6], args);
+    } catch (error) {
+      throw fromEngine(error);
+    }
+  }
+
+  /** Whether any call of this tool could be allowed or approved. */
+  offers(tool: string): boolean {
+    return this.#call("offers", tool);
+  }
+
+  /** Returns the value if the policy's handoff of that name admits it, and throws if not. */
+  handoff<T>(name: string, value: T): T {
+    this.#call("handoff", name, value);
+    return value;
+  }
+
+  /** Throws `PolicyError` if the policy names a tool or an argument that these input schemas do not have. */
+  validateTools(schemas: Record<string, unknown>): void {
+    this.#call("validate_tools", schemas);
+  }
+
+  /** Asks for drafts until one is approved or the rewrites run out. */
+  reply(generate: Generate): Promise<Reply> {
+    return rewrite(generate, (state, draft) => this.#call("submit", state, draft));
+  }
+
+  stream({ hold = false }: StreamOptions = {}): Stream {
+    try {
+      return new Stream(this.#engine.stream(hold), this.#host);
+    } catch (error) {
+      throw fromEngine(error);
+    }
+  }
+
+  /** Opens a session: a new one, the one in the dump `state`, or the one that `store` holds under `id`. */
+  session({ store, ...options }: SessionOptions = {}): Session {
+    const host = store ? callback(withStore(this.#answers, store)) : this.#host;
+    const seed = crypto.getRandomValues(new Uint32Array(4)).join("-").padEnd(16, "-");
+    try {
+      return new Session(this.#engine.session(toJson({ ...options, seed, shared: Boolean(store) }), host), host);
+    } catch (error) {
+      throw fromEngine(error);
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import type { Reply } from "./types.js";
+
+type Draft = string | AsyncIterable<string>;
+
+/** Gets null first, and then the feedback on its last draft. Returns the draft, whole or in chunks. */
+export type Generate = (feedback: string | null) => Draft | PromiseLike<Draft>;
+
+/** @internal */
+export interface Step {
+  state?: unknown;
+  feedback?: string;
+  reply?: Reply;
+}
+
+/** @internal Drives the core's rewrite loop. */
+export async function rewrite(generate: Generate, submit: (state: unknown, draft: unknown) => Step): Promise<Reply> {
+  let step: Step = {};
+  while (!step.reply) {
+    let draft = await generate(step.feedback ?? null);
+    if (typeof draft === "object" && draft !== null && Symbol.asyncIterator in draft) {
+      const chunks = draft;
+      draft = "";
+      for await (const chunk of chunks) draft += chunk;
+    }
+    step = submit(step.state, draft);
+  }
+  return step.reply;
+}

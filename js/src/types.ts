@@ -1,0 +1,370 @@
+// Generated from the Rust types by `cargo xtask generate`.
+
+/** The fields of an error. */
+export interface Problem {
+  code: ErrorCode;
+  message: string;
+  help: string | null;
+  /** Counted from 1. Set when the policy was given as text. */
+  line: number | null;
+  /** Counted from 1, in code points. */
+  column: number | null;
+  /** The line of the policy, with the place underlined. */
+  excerpt: string | null;
+}
+
+/** What went wrong, as a name that programs can rely on. */
+export type ErrorCode = "invalid_policy" | "invalid_input" | "invalid_state" | "invalid_handoff" | "too_large" | "too_deep" | "missing_resource" | "host_failed" | "not_allowed" | "tool_failed";
+
+/** What may be sent. */
+export interface Reply {
+  /** An approved draft, redacted and with any missing notice; or the fallback. */
+  text: string;
+  /** False if `text` is the fallback. */
+  approved: boolean;
+  /** The verdict on each draft as it was written. */
+  attempts: Verdict[];
+}
+
+/** Whether a draft may be sent. */
+export interface Verdict {
+  approved: boolean;
+  violations: Violation[];
+  /** Matches of rules with `level: warn`, which do not reject the draft. */
+  warnings: Violation[];
+  /** What to tell the model, if the draft is rejected. It quotes no hidden value. */
+  instruction: string | null;
+}
+
+/** A place where a draft breaks a rule. */
+export interface Violation {
+  rule: string;
+  message: string;
+  hint: string | null;
+  source: string | null;
+  start: number;
+  end: number;
+  /** The missing notice. The span is then that of the phrase which calls for it. */
+  notice: string | null;
+}
+
+/** The result of the ready-made model tool. */
+export interface ComplianceResult {
+  approved: boolean;
+  violations?: string[];
+  instruction?: string | null;
+}
+
+/** A value that the model must not see. It never holds the value itself. */
+export interface Finding {
+  /** `email`, `phone`, `card`, `iban`, `ssn`, `national_id`, `ip`, `secret`, or a name from the policy. */
+  kind: string;
+  start: number;
+  end: number;
+}
+
+/** Whether a call may run, and why. */
+export interface DecisionFields {
+  outcome: Outcome;
+  /** The part of the policy that decided, such as `deny_list` or `gate.send`. */
+  rule: string;
+  /** In plain words. It quotes no argument, so the model may read it. */
+  reason: string;
+  /** What the agent should do, unless the call is allowed. */
+  instead: string | null;
+  /** As `group.tool`, if the policy knows it. */
+  tool: string | null;
+  /** The call with its real values, for the person who approves it. Set for an ask and for a routine's proposal. */
+  preview: string | null;
+  /** In a session, names this exact call to `approve` and `reject`. */
+  ticket: string | null;
+}
+
+/** From most to least permissive. */
+export type Outcome = "allow" | "ask" | "deny";
+
+/** A value with the place where the policy wrote it. */
+export type Spanned = number;
+
+/** What the agent may say. */
+export interface Compliance {
+  /** Built-in rule packs. `[]` turns them off. */
+  packs?: Spanned2[];
+  /** Ids of pack rules to switch off. */
+  disable?: Spanned2[];
+  /** The wording that `finance.disclaimer` requires. */
+  disclaimer?: Spanned2;
+  /** Further exceptions for pack rules, by rule id. */
+  unless?: Record<string, Spanned2[]>;
+  /** Named lists, which a phrase uses as `<name>`. */
+  words?: Record<string, Spanned2[]>;
+  /** Named subjects, for `about`. */
+  topics?: Record<string, Spanned3[]>;
+  rules?: Rule[];
+  /** How many times a rejected draft goes back to the model. */
+  max_rewrites?: number;
+  /** Sent when no draft is approved. It must itself pass. */
+  fallback?: Spanned2 | null;
+}
+
+/** A value with the place where the policy wrote it. */
+export type Spanned2 = string;
+
+/** A value with the place where the policy wrote it. */
+export type Spanned3 = Item;
+
+export type Item = string | PhraseGroup;
+
+/** Phrases that share conditions. */
+export interface PhraseGroup {
+  any?: Spanned2[];
+  unless?: Spanned2[];
+  /** One of these must stand in the same sentence. */
+  near?: Spanned2[];
+  not_near?: Spanned2[];
+  about?: Spanned2 | null;
+}
+
+export interface Rule {
+  id: Spanned2;
+  /** Phrases that must not appear. */
+  forbid?: Spanned3[];
+  /** Regular expressions that must not match. */
+  regex?: Spanned2[];
+  /** Phrases that call for the notice. Without it, the notice is always required. */
+  when?: Spanned3[];
+  /** The notice, word for word. */
+  require?: Spanned2 | null;
+  /** Other phrases that count as the notice. With no `require`, one of them must be written: none can be appended. */
+  accept?: Spanned2[];
+  /** Exceptions, which cancel only a match that they overlap. */
+  unless?: Spanned2[];
+  /** Phrases that cancel a match anywhere in their sentence. */
+  not_near?: Spanned2[];
+  /** A topic that must come up in the same sentence or shortly before. */
+  about?: Spanned2 | null;
+  /** Let a match pass when its own clause denies it. */
+  negation?: boolean;
+  level?: Level;
+  message?: string | null;
+  /** How to mend a draft. */
+  hint?: string | null;
+  /** The provision or house policy that the rule rests on. */
+  source?: string | null;
+  examples?: Examples;
+}
+
+export type Level = "block" | "warn";
+
+export interface Examples {
+  /** Drafts on which the rule must fire. */
+  fail?: string[];
+  /** Drafts on which it must not. */
+  pass?: string[];
+}
+
+/** What the agent may see. */
+export interface Redaction {
+  /** The built-in kinds to hide. The default is all of them. */
+  kinds?: Spanned2[] | null;
+  /** Values that stay visible. `@acme.example` keeps every address at that domain. */
+  keep?: Spanned2[];
+  /** A regular expression for each further kind. */
+  patterns?: Record<string, Spanned2>;
+  /** Values to hide, such as names, for each kind. */
+  values?: Record<string, Spanned2[]>;
+  /** Environment variables whose values are hidden wherever they appear. */
+  secrets_from_env?: Spanned2[];
+}
+
+/** One group of tools. Unlisted is denied; deny beats ask beats allow. */
+export interface ToolGroup {
+  allow?: Spanned2[];
+  ask?: Spanned2[];
+  deny?: Spanned2[];
+  /** Folders or files that any reading tool of the group may read. */
+  allow_read?: Spanned2[] | null;
+  /** Folders or files that any writing tool of the group may change. */
+  allow_write?: Spanned2[] | null;
+}
+
+/** What a tool does, and which of its arguments mean what. `leads[].email` reaches into lists. */
+export interface Description {
+  effect?: Effect | null;
+  /** A list of records, or their number. */
+  records?: Spanned2 | null;
+  /** The money that the call spends. */
+  amount?: Spanned2 | null;
+  /** Destinations: addresses, phone numbers, channels, accounts. */
+  to?: Spanned2[];
+  /** Text that must pass every compliance rule. */
+  text?: Spanned2[];
+  paths?: Spanned2[];
+  /** Arguments in which placeholders are restored even inside a link, a fetch or a publish. */
+  restore?: Spanned2[];
+}
+
+/** From least to most dangerous. */
+export type Effect = "read" | "fetch" | "write" | "overwrite" | "send" | "publish" | "delete" | "spend" | "admin";
+
+/** Hard stops, which no approval lifts. */
+export interface Limits {
+  spend?: Limit;
+  records?: Limit;
+}
+
+export interface Limit {
+  per_call?: Spanned4 | null;
+  per_session?: Spanned4 | null;
+}
+
+/** A value with the place where the policy wrote it. */
+export type Spanned4 = number;
+
+export type FactType = "boolean" | "number" | "string";
+
+export interface Condition {
+  tool: Spanned2;
+  /** Tests by `arg.PATH` or `fact.NAME`. A missing or mistyped input triggers the condition. */
+  when: Record<string, Test>;
+  then: Then;
+  because?: string | null;
+}
+
+/** Tests on one value. All must hold. */
+export interface Test {
+  is?: unknown;
+  in?: unknown[] | null;
+  not_in?: unknown[] | null;
+  /** A number in exact decimal arithmetic. */
+  above?: number | null;
+  /** A number in exact decimal arithmetic. */
+  below?: number | null;
+  /** The domain of an address or a link. */
+  domain_in?: Spanned2[] | null;
+  domain_not_in?: Spanned2[] | null;
+  /** A regular expression. */
+  matches?: Spanned2 | null;
+}
+
+export type Then = "deny" | "ask";
+
+export interface Untrusted {
+  /** Tools whose results may hold text written to steer a model. */
+  readers?: Spanned2[];
+  /** What becomes of calls other than reads once such a tool has run. */
+  afterwards?: Afterwards;
+  vouched_by?: VouchedBy;
+  /** What a reading step may pass to an acting step. */
+  handoffs?: Record<string, Record<string, Test>>;
+}
+
+export type Afterwards = "deny" | "ask" | "ask_unless_vouched";
+
+export interface VouchedBy {
+  /** Tools whose results name trusted destinations. */
+  tools?: Spanned2[];
+  /** Trusted destinations. `@acme.example` is every address at that domain. */
+  known?: Spanned2[];
+}
+
+/** People who must not be contacted. */
+export interface OptOut {
+  file: string;
+  /** An older file denies every destination. */
+  max_age?: string | null;
+}
+
+/** A run with nobody there to ask. */
+export interface Routine {
+  exceptions?: Exception[];
+}
+
+/** Lifts an ask, never a deny. */
+export interface Exception {
+  tool: Spanned2;
+  when?: Record<string, Test>;
+  because: string;
+  approved_by: string;
+  /** The last day on which it holds, in UTC. */
+  expires: string;
+}
+
+export interface Approvals {
+  /** How long an approval or a rejection holds. */
+  expire_after?: string;
+}
+
+export interface Data {
+  legal_basis?: string | null;
+  /** For each tool, the result fields that the model may see and why. The others are dropped. */
+  fields?: Record<string, Record<string, string>>;
+}
+
+/** A company that receives the data. */
+export interface Vendor {
+  name: string;
+  /** Whether it trains on the inputs. */
+  trains?: boolean | null;
+  /** A length of time, such as `90s`, `15m`, `24h`, `30d`, `6w` or `1y`. */
+  keeps?: string | null;
+  region?: string | null;
+  /** Where the data processing agreement is. */
+  agreement?: string | null;
+}
+
+export interface Audit {
+  file: string;
+  /** An environment variable whose value keys the hash chain. */
+  key_from_env?: string | null;
+}
+
+/** What only a person can say, for `hardrail review`. */
+export interface ReviewFacts {
+  owner?: string | null;
+  /** Where it is written how to revoke the agent's key. */
+  revoke_key?: string | null;
+  /** A calendar day in UTC, written year first: `2027-06-30`. */
+  counsel_seen?: string | null;
+}
+
+export interface CallExample {
+  tool: string;
+  args?: Record<string, unknown>;
+  facts?: Record<string, unknown>;
+  routine?: string | null;
+  /** Decide as if an untrusted reader had run. */
+  after_untrusted?: boolean;
+  expect: Outcome;
+}
+
+/** What an agent may say, see and do. Every section is optional. */
+export interface Policy {
+  /** The format of this file. Without it, the format is 1. */
+  version?: Spanned | null;
+  agent?: string | null;
+  compliance?: Compliance;
+  redaction?: Redaction;
+  tools?: Record<string, ToolGroup>;
+  /** Further gates: `any action on more than N records`, `spending more than N`, `anything that sends or writes`. */
+  human_approval_required?: Spanned2[];
+  /** Default gates to lift: sends, publishes, deletes, overwrites, spends money, changes permissions. */
+  unattended?: Spanned2[];
+  describe?: Record<string, Description>;
+  limits?: Limits;
+  /** Values that the host supplies, never the model. */
+  facts?: Record<string, FactType>;
+  conditions?: Condition[];
+  untrusted?: Untrusted;
+  opt_out?: OptOut | null;
+  routines?: Record<string, Routine>;
+  approvals?: Approvals;
+  data?: Data;
+  vendors?: Vendor[];
+  /** How long the files in each folder are kept. */
+  retention?: Record<string, string>;
+  audit?: Audit | null;
+  review?: ReviewFacts;
+  /** Calls that `hardrail test` decides. */
+  examples?: CallExample[];
+}

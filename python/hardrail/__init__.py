@@ -1,0 +1,28 @@
+"""A deterministic guard for what an AI agent may say, see and do."""
+
+from ._errors import HardrailError, NotAllowed, PolicyError, ToolError
+from ._guard import Guard
+from ._results import Decision
+from ._session import Session
+from ._stores import MemoryStore, SQLiteStore, Store
+from ._stream import Stream
+from ._types import ComplianceResult, Finding, Reply, Verdict, Violation
+
+__all__ = [
+    "ComplianceResult",
+    "Decision",
+    "Finding",
+    "Guard",
+    "HardrailError",
+    "MemoryStore",
+    "NotAllowed",
+    "PolicyError",
+    "Reply",
+    "SQLiteStore",
+    "Session",
+    "Store",
+    "Stream",
+    "ToolError",
+    "Verdict",
+    "Violation",
+]
