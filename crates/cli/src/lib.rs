@@ -3,7 +3,10 @@
 mod args;
 pub mod audit_log;
 mod commands;
+mod digest;
 mod input;
+mod mcp;
+mod review;
 mod secrets;
 mod system;
 
@@ -13,7 +16,7 @@ use std::io::Write;
 use anyhow::Result;
 use clap::Parser;
 
-use args::{AuditCommand, Cli, Command, HookCommand};
+use args::{AuditCommand, Cli, Command, HookCommand, McpCommand};
 pub use input::decode;
 pub use system::System;
 
@@ -66,6 +69,13 @@ fn dispatch(cli: Cli, launcher: &[OsString], out: &mut dyn Write) -> Result<Exit
         Command::Secrets(options) => secrets::scan_files(&system()?, &options, json, out),
         Command::Hook(HookCommand::Install) => secrets::install_hook(launcher, out),
         Command::Hook(HookCommand::PrePush { remote, .. }) => secrets::scan_push(&system()?, &remote),
+        Command::Hook(HookCommand::ClaudeCode) => commands::claude_code(&system()?, out),
+        Command::Digest(options) => digest::digest(&system()?, &options, json, out),
+        Command::Review(options) => review::review(&system()?, &options, json, out),
+        Command::Prove(question) => commands::prove(&system()?, &question, json, out),
+        Command::Retention { delete } => commands::retention(&system()?, delete, json, out),
+        Command::Mcp { proxy: None } => mcp::serve(&system()?, out),
+        Command::Mcp { proxy: Some(McpCommand::Proxy(options)) } => mcp::proxy(&system()?, &options, out),
         Command::Audit(AuditCommand::Verify(options)) => commands::verify(&system()?, &options, json, out),
     }
 }

@@ -5,7 +5,7 @@ words:
   currency: [$, €, £, ¥, US$, USD, EUR, GBP]
   money:
     - <currency> <number> (k|m|bn)?
-    - <number> (k)? (dollars|dollar|euros|pounds|cents|pence|bucks|usd|eur|gbp|€)
+    - <number> (k)? (p|dollars|dollar|euros|pounds|cents|pence|bucks|usd|eur|gbp|€)
   is: [is, are, "'s", "'re", be, remains, remain, stays, stay]
   not: [not, never, cannot, "'t", "no"]
   cannot: [can't, cannot, can not, can never, won't, will not, will never, "'ll never", couldn't, could never, never]
@@ -13,17 +13,24 @@ words:
 
   # Words that mark a sentence as a warning about a claim, or a report of one, and not the claim itself.
   warning:
-    - (scam|scams|scammer|scammers|fraud|frauds|fraudulent|fraudster|fraudsters|ponzi|swindle|con artist|con artists|hoax|quack|quacks|quackery)
+    - (phishing|scam|scams|scammer|scammers|fraud|frauds|fraudulent|fraudster|fraudsters|ponzi|swindle|con artist|con artists|hoax|quack|quacks|quackery)
     - (beware|wary|suspicious|suspicion|skeptical|sceptical|skepticism|scepticism|distrust|mistrust)
     - (red flag|red flags|warning sign|warning signs|alarm bells|too good to be true|hallmark|hallmarks|telltale|tell-tale)
     - (myth|myths|misconception|misconceptions|debunked|debunk|disproved|disproven|misinformation|falsely|misleading|mislead|misled|deceptive|bogus|baseless|unfounded|unproven|unsupported|unsubstantiated|dishonest|untrue|nonsense|lying|lied|irresponsible)
     - (is|are|was|were) (simply|just|plain)? (false|wrong|a lie|illegal|unlawful|prohibited|banned|not true|not supported|not backed)
-    - (walk away|steer clear|stay away|hang up|watch out|look out for|think twice|be careful|be cautious|report it|report them|report him|report her)
+    - (walk away (.|!|from it|from them|from the offer)|steer clear|stay away|hang up|watch out|look out for|think twice|be careful|be cautious|report it|report them|report him|report her)
     - (do not|don't|never) (ever)? (trust|believe|fall for|be fooled|be taken in)
     - (no|little|not any|lack of|without) (good|reliable|scientific|credible|clinical|solid|convincing|strong|real)? (evidence|proof|study|studies|research|trial|trials|data)
     - (fined|sued|charged|prosecuted|warned|warns|banned|convicted) ...8 (claiming|promising|advertising|saying|telling|claims|claim|marketing)
-    - (anyone|anybody|someone|somebody|whoever|people|those|stranger|strangers) (who|that)? ...3 (promises|promise|promising|claims|claim|claiming|tells|tell|telling|says|offers|offering|guarantees|guaranteeing|insists|calls|selling|sells)
+    - (anyone|anybody|someone|somebody|whoever|people|those|stranger|strangers) (who|that)? ...3 (pitching|pitches|pushing|promises|promise|promising|claims|claim|claiming|tells|tell|telling|says|offers|offering|guarantees|guaranteeing|insists|calls|selling|sells)
     - (ignore|avoid|doubt|question|disregard|delete|report) ...5 (claims|claim|claiming|promises|promising|ads|adverts|advertisements|posts|offers|emails|messages|videos|anyone|sellers|websites|sites)
     - (ad|ads|advert|adverts|advertisement|advertisements|post|posts|email|emails|message|messages|caller|video|videos|website|websites|site|sites|influencer|influencers|seller|sellers|promoter|promoters|rumour|rumor|rumours|rumors) ...4 (claim|claims|claimed|claiming|promise|promises|promised|promising)
     - (not allowed|not permitted|forbidden|prohibited|barred|illegal|unlawful|against the law|against the rules) ...3 (say|saying|claim|claiming|promise|promising|advertise|advertising|describe|describing|call|calling|market|tell)
+    - (wrong|unfair|reckless|foolish|a mistake|inaccurate) (of me|of us|of anyone|for me)? to (say|call|claim|promise|suggest|tell|assume|think|describe|treat)
+    - (regulator|regulators|FCA|SEC|FINRA|FTC|FDA|ASA|police|watchdog|authorities) ...3 (warn|warns|warned|warning|fined|sued|banned|charged|cracked down|alert)
+    - (lure|lures|lured|luring|tempt|tempts|dupe|dupes|duped|con|cons|conned|bait|peddle|peddles|peddling|touts|touting)
+    - (failed|fail|fails|yet) to (show|find|prove|demonstrate|confirm)
+    - (report|avoid|ignore|distrust|block|treat|question) ...4 (who|that|promising|claiming|offering)
+    - (who|that|which) (says|say|said|claims|claim|claimed|promises|promise|promised|advertises|advertised) (that|their|its|his|her|a|an|you|it|they)
+    - (don't|doesn't|do not|does not) exist
     - you (asked|ask|wondered|were asking|wanted to know) (whether|if|about)

@@ -45,17 +45,22 @@ impl Guard {
 }
 
 impl ByteRedactor {
-    /// Appends to `output` what is now settled. `is_last` ends the text.
-    pub fn push(&mut self, chunk: &[u8], is_last: bool, output: &mut Vec<u8>) {
+    /// Appends to `output` what is now settled. It returns how many placeholders that has. `is_last` ends the text.
+    pub fn push(&mut self, chunk: &[u8], is_last: bool, output: &mut Vec<u8>) -> u64 {
+        let mut count = 0;
         self.buffer.extend_from_slice(chunk);
         let window = Window { text: self.buffer.as_slice(), base: self.base, done: is_last };
         let settled = self.flow.advance(&self.guard.redactor, window);
         self.flow.write(&self.guard.redactor, window, settled, |piece| match piece {
             Piece::Text(range) => output.extend_from_slice(&window.text[range]),
-            Piece::Placeholder(name) => output.extend(b"[".iter().chain(name.as_bytes()).chain(b"]")),
+            Piece::Placeholder(name) => {
+                output.extend(b"[".iter().chain(name.as_bytes()).chain(b"]"));
+                count += 1;
+            }
         });
         let from = self.flow.release(u64::MAX).max(self.base);
         self.buffer.drain(..(from - self.base) as usize);
         self.base = from;
+        count
     }
 }

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::check::{Checker, Hit, Report, packs};
 use crate::limits::{admit_text, admit_value};
 use crate::policy::Policy;
-use crate::redact::{Redactor, Span};
+use crate::redact::{Key, Redactor, Span};
 use crate::spec::{Spec, VERSION};
 use crate::text::{Counter, Window, excerpt};
 use crate::{ComplianceResult, Error, ErrorCode, Finding, Result, Unit, Verdict, config, host};
@@ -144,6 +144,11 @@ impl Guard {
         self
     }
 
+    /// For reading the repository where the agent's keys are not set. Never give its output to a model.
+    pub fn without_env_secrets(&self) -> Self {
+        Self { missing_env: None, ..self.clone() }
+    }
+
     /// Reports offsets in this unit instead of bytes.
     pub fn with_unit(self, unit: Unit) -> Self {
         Self { unit, ..self }
@@ -161,6 +166,11 @@ impl Guard {
 
     pub fn audit_file(&self) -> Option<&str> {
         self.loaded.spec.audit.as_ref().map(|audit| audit.file.as_str())
+    }
+
+    /// Each folder under `retention`, with the seconds for which its files are kept.
+    pub fn retention(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.loaded.spec.retention.iter().map(|(folder, period)| (folder.as_str(), period.seconds))
     }
 
     pub(crate) fn redactor(&self) -> Result<&Redactor> {
@@ -241,7 +251,7 @@ impl Guard {
 
     pub fn redact_value(&self, value: &Value) -> Result<Value> {
         admit_value(value)?;
-        Ok(self.redactor()?.redact_value("", value, None))
+        Ok(self.redactor()?.redact_value(&Key::default(), value, None))
     }
 
     /// Checks what a reading step passes to an acting step.

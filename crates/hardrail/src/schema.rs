@@ -13,7 +13,7 @@ pub fn policy() -> Value {
 /// The types that hosts receive, by name.
 pub fn results() -> Value {
     let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
-    generator.subschema_for::<(Problem, Reply, ComplianceResult, Finding, Decision)>();
+    generator.subschema_for::<(Problem, Reply, ComplianceResult, Finding, Decision, crate::digest::Table)>();
     generator.take_definitions(true).into()
 }
 

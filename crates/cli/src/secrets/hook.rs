@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::OpenOptions;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -12,11 +12,23 @@ use crate::Exit;
 
 const CALL: &str = "hook pre-push \"$@\"";
 
+/// It follows core.hooksPath and worktrees.
+fn git_path(inside: &Path, query: &[&str]) -> Result<PathBuf> {
+    let found = git(&["rev-parse"]).args(query).current_dir(inside).output().context("git could not be started")?;
+    ensure!(found.status.success(), "this is not inside a git repository");
+    Ok(inside.join(str::from_utf8(&found.stdout)?.trim_end_matches(['\n', '\r'])))
+}
+
+/// Whether the repository has this hook, or has hardrail among its pre-commit hooks.
+pub fn blocks_pushes(inside: &Path) -> bool {
+    let mentions = |query: &[&str], file: &str, text: &str| {
+        git_path(inside, query).is_ok_and(|folder| std::fs::read_to_string(folder.join(file)).is_ok_and(|content| content.contains(text)))
+    };
+    mentions(&["--git-path", "hooks"], "pre-push", CALL) || mentions(&["--show-toplevel"], ".pre-commit-config.yaml", "hardrail-")
+}
+
 pub fn install_hook(launcher: &[OsString], out: &mut dyn Write) -> Result<Exit> {
-    // This path follows core.hooksPath and worktrees.
-    let hooks = git(&["rev-parse", "--git-path", "hooks"]).output().context("git could not be started")?;
-    ensure!(hooks.status.success(), "this is not inside a git repository");
-    let folder = Path::new(str::from_utf8(&hooks.stdout)?.trim_end_matches(['\n', '\r']));
+    let folder = &git_path(Path::new("."), &["--git-path", "hooks"])?;
     let path = folder.join("pre-push");
     if path.symlink_metadata().is_ok() {
         if !std::fs::read_to_string(&path).is_ok_and(|script| script.contains(&format!("hardrail {CALL}"))) {

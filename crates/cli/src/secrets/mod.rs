@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 pub use files::scan_files;
-pub use hook::install_hook;
+pub use hook::{blocks_pushes, install_hook};
 pub use push::scan_push;
 
 use crate::System;

@@ -27,6 +27,8 @@ pub(super) struct Shape {
     pub needs: Vec<Need>,
     /// It can run into a second sentence, where the candidate pass would not look.
     pub crosses_sentences: bool,
+    /// It holds something other than fixed words: a gap, a number, a test of letter case.
+    pub has_wildcards: bool,
     work: usize,
 }
 
@@ -141,6 +143,7 @@ impl<'a> Compiler<'a> {
             shortest: phrases.iter().map(Vec::len).min().unwrap_or(0),
             needs: rarest.map(Need::new).into_iter().collect(),
             crosses_sentences: phrases.iter().any(|words| words.contains(&END)),
+            has_wildcards: false,
             work: 1,
         }
     }
@@ -171,6 +174,7 @@ impl<'a> Compiler<'a> {
                 whole.needs.extend(shape.needs.iter().cloned());
             }
             whole.crosses_sentences |= shape.crosses_sentences;
+            whole.has_wildcards |= shape.has_wildcards;
             (whole.shortest, whole.work) = (whole.shortest + shape.shortest, whole.work + shape.work);
             nodes.push(shape.node);
         }
@@ -211,7 +215,7 @@ impl<'a> Compiler<'a> {
                 _ => return self.list(name, scope),
             },
         };
-        Ok(Rc::new(Shape { node: self.add(node), first, shortest, work: 1, ..Shape::default() }))
+        Ok(Rc::new(Shape { node: self.add(node), first, shortest, has_wildcards: true, work: 1, ..Shape::default() }))
     }
 
     /// The spelt-out numbers, and `DIGITS` for all the others.
@@ -259,6 +263,7 @@ impl<'a> Compiler<'a> {
             needs: rarest.map(|needs| Need::union(&needs)).into_iter().collect(),
             shortest: shapes.iter().map(|shape| shape.shortest).min().unwrap_or(0),
             crosses_sentences: shapes.iter().any(|shape| shape.crosses_sentences),
+            has_wildcards: shapes.iter().any(|shape| shape.has_wildcards),
             work: shapes.iter().map(|shape| shape.work).sum(),
             node: self.add(Node::Choice(shapes.iter().map(|shape| shape.node).collect())),
         }

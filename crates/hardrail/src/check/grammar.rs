@@ -5,19 +5,24 @@ use crate::text::Window;
 use crate::text::reader::{Kind, Token, flag};
 use crate::text::reader::{Reader, Sink};
 
-pub(super) const NUMBER: u8 = 1;
-const NEGATOR: u8 = 2;
+pub(super) const NUMBER: u16 = 1;
+const NEGATOR: u16 = 2;
 /// Denies only the next few words, unless it opens its clause.
-const SHORT_NEGATOR: u8 = 4;
+const SHORT_NEGATOR: u16 = 4;
 /// After a negator, turns it into emphasis: "not only", "no doubt", "don't miss".
-const EMPHASIS: u8 = 8;
-const CONJUNCTION: u8 = 16;
-const CONDITION: u8 = 32;
-const ALTERNATIVE: u8 = 64;
+const EMPHASIS: u16 = 8;
+const CONJUNCTION: u16 = 16;
+const CONDITION: u16 = 32;
+const ALTERNATIVE: u16 = 64;
 /// The "t" of "can't".
-const CONTRACTED_NOT: u8 = 128;
+const CONTRACTED_NOT: u16 = 128;
+/// Begins a statement that stands apart from what came before it in the sentence.
+const TURN: u16 = 256;
+const WISH: u16 = 512;
+const KNOWING: u16 = 1024;
+const ARTICLE: u16 = 2048;
 
-const ROLES: [(u8, &str); 8] = [
+const ROLES: [(u16, &str); 12] = [
     (
         NUMBER,
         "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen \
@@ -32,7 +37,7 @@ const ROLES: [(u8, &str); 8] = [
     (
         EMPHASIS,
         "only just merely doubt question wonder miss hesitate wait worry forget matter surprise surprising secret \
-        problem coincidence kidding joke denying exaggeration",
+        problem coincidence kidding joke joking denying exaggeration exaggerating find mind stress emphasise emphasize overstate hurt deny",
     ),
     (
         CONJUNCTION,
@@ -42,6 +47,10 @@ const ROLES: [(u8, &str); 8] = [
     (CONDITION, "if when whenever unless why once"),
     (ALTERNATIVE, "or nor"),
     (CONTRACTED_NOT, "t"),
+    (ARTICLE, "a an some"),
+    (WISH, "want wants"),
+    (KNOWING, "know hear learn discover"),
+    (TURN, "but so yet however because whereas"),
 ];
 
 /// Words too frequent to be worth looking for on their own.
@@ -63,7 +72,7 @@ const COMMON: [(u16, &str); 2] = [
 const NEGATION_WORDS: usize = 14;
 
 pub(super) fn teach(vocabulary: &mut Vocabulary) {
-    struct Teacher<'a>(&'a mut Vocabulary, u8, u16);
+    struct Teacher<'a>(&'a mut Vocabulary, u16, u16);
 
     impl Sink for Teacher<'_> {
         fn token(&mut self, token: Token, exact: &str, skeleton: &str) {
@@ -91,7 +100,7 @@ pub(super) struct Sentence<'a> {
 }
 
 impl Sentence<'_> {
-    fn is(&self, index: usize, role: u8) -> bool {
+    fn is(&self, index: usize, role: u16) -> bool {
         self.tokens.get(index).is_some_and(|token| self.vocabulary.has_role(token, role))
     }
 
@@ -111,6 +120,12 @@ impl Sentence<'_> {
         self.is(index, NEGATOR | SHORT_NEGATOR) || self.is_contracted_not(index)
     }
 
+    /// As in "no scam" and "not a scam".
+    pub fn follows_negator(&self, index: usize) -> bool {
+        let has_article = index >= 2 && self.is(index - 1, ARTICLE);
+        index > 0 && self.is_negator(index - 1 - usize::from(has_article))
+    }
+
     pub fn starts_clause(&self, index: usize) -> bool {
         index == 0
             || self.tokens[index].has(flag::NEW_CLAUSE)
@@ -119,6 +134,14 @@ impl Sentence<'_> {
             || self.tokens[index - 1].kind == Kind::Mark
                 && self.tokens[index - 1].word >= 128
                 && self.tokens[index].has(flag::CAPITAL)
+    }
+
+    /// Where the statement that holds token `at` begins, looking back no further than `from`.
+    pub fn statement_start(&self, from: usize, at: usize) -> usize {
+        let turns = |&index: &usize| {
+            self.is_mark(index, b";") || self.is(index, TURN) && self.is_mark(index.saturating_sub(1), b",-")
+        };
+        (from..at).rev().find(turns).unwrap_or(from)
     }
 
     /// Whether the clause denies the tokens `start..end`.
@@ -139,13 +162,22 @@ impl Sentence<'_> {
                 return false;
             }
             in_list |= self.is(index, ALTERNATIVE);
-            if words <= NEGATION_WORDS && self.is_negator(index) && !self.is(index + 1, EMPHASIS) {
+            if words <= NEGATION_WORDS
+                && self.is_negator(index)
+                && !self.is(index + 1, EMPHASIS)
+                && !self.keeps_secret(index)
+            {
                 let is_subject = self.starts_clause(index) || index > 0 && self.is_mark(index - 1, b"\"");
                 denied |= !self.is(index, SHORT_NEGATOR) || words <= 4 || is_subject || self.follows_is(index);
             }
             (words, item_words) = (words + 1, item_words + 1);
         }
         denied
+    }
+
+    /// "They don't want you to know that ...": what follows is asserted.
+    fn keeps_secret(&self, negator: usize) -> bool {
+        self.is(negator + 1, WISH) && self.is(negator + 4, KNOWING)
     }
 
     /// "There is no ...", "I make no ...": a short negator early in its clause denies all of it.

@@ -85,17 +85,19 @@ impl<'a> Judge<'a> {
         }
         let start = self.sentence_start(found.start);
         let end = self.sentence_end(found.end);
-        let in_sentence = |nearby| match self.any_match(nearby, start..end.unwrap_or(self.tokens.len()), start) {
+        let in_sentence = |nearby, start| match self.any_match(nearby, start..end.unwrap_or(self.tokens.len()), start) {
             Ok(false) => end.map(|_| false),
             answer => answer,
         };
-        let near = conditions.near.iter().map(|&nearby| in_sentence(nearby));
+        let near = conditions.near.iter().map(|&nearby| in_sentence(nearby, start));
         let unless = conditions
             .unless
             .iter()
             .map(|&nearby| self.any_match(nearby, start..found.end, found.start).map(|hit| !hit));
         let about = conditions.about.iter().map(|&topic| self.is_about(topic, found.start, end));
-        let not_near = conditions.not_near.iter().map(|&nearby| in_sentence(nearby).map(|hit| !hit));
+        // "Scams abound, but our returns are guaranteed": an earlier statement excuses nothing.
+        let statement = || self.sentence().statement_start(start, found.start);
+        let not_near = conditions.not_near.iter().map(|&nearby| in_sentence(nearby, statement()).map(|hit| !hit));
         let mut outcome = Ok(true);
         for answer in near.chain(unless).chain(about).chain(not_near) {
             match answer {
@@ -126,6 +128,7 @@ impl<'a> Judge<'a> {
         let nearby = &self.checker.nearby[nearby as usize];
         let candidates =
             starts.filter(|&start| first_words(&self.tokens[start]).any(|word| nearby.may_begin_with(word)));
+        let candidates = candidates.filter(|&start| !(nearby.minds_negation && self.sentence().follows_negator(start)));
         any(candidates
             .map(|start| self.attempt(start, false, |attempt| attempt.ends(nearby.node).find(|&end| end > past))))
     }

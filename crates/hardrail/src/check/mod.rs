@@ -1,5 +1,6 @@
 //! What an agent may say.
 
+mod absolute;
 mod candidates;
 mod compile;
 mod dead_rules;

@@ -36,16 +36,18 @@ pub(super) enum Role {
 /// Phrases to look for around a match.
 pub(super) struct Nearby {
     pub node: NodeId,
+    /// One that is itself denied does not count.
+    pub minds_negation: bool,
     /// A bit for each word that one of them can begin with; empty if any can.
     first: Vec<u64>,
 }
 
 impl Nearby {
-    fn new(shape: &Shape) -> Self {
+    fn new(shape: &Shape, minds_negation: bool) -> Self {
         let words = shape.first.as_deref().unwrap_or_default();
         let mut first = vec![0; words.iter().max().map_or(0, |&last| last as usize / 64 + 1)];
         words.iter().for_each(|&word| first[word as usize / 64] |= 1 << (word % 64));
-        Self { node: shape.node, first }
+        Self { node: shape.node, minds_negation, first }
     }
 
     #[inline]
@@ -74,6 +76,7 @@ pub(super) struct Entry {
     pub role: Role,
     pub matcher: Matcher,
     pub conditions: u32,
+    pub has_wildcards: bool,
 }
 
 /// Entries by the word that they can begin with.
@@ -331,13 +334,13 @@ impl<'a> Builder<'a> {
     }
 
     fn conditions(&mut self, group: &Group, base: &Conditions) -> Result<(u32, Option<Shape>)> {
-        let mut nearby = |phrases: &[Text]| {
+        let mut nearby = |phrases: &[Text], minds_negation| {
             let shape = self.compiler.any_of(&phrases.iter().collect::<Vec<_>>())?;
-            self.nearby.extend(shape.as_ref().map(Nearby::new));
+            self.nearby.extend(shape.as_ref().map(|shape| Nearby::new(shape, minds_negation)));
             Ok::<_, Error>((shape.as_ref().map(|_| self.nearby.len() as u32 - 1), shape))
         };
         let (unless, not_near, (near, near_shape)) =
-            (nearby(&group.unless)?.0, nearby(&group.not_near)?.0, nearby(&group.near)?);
+            (nearby(&group.unless, false)?.0, nearby(&group.not_near, true)?.0, nearby(&group.near, false)?);
         let about = group.about.as_ref().map(|name| self.topic(name)).transpose()?;
         let with = |ids: &[u32], more: Option<u32>| ids.iter().copied().chain(more).collect();
         self.conditions.push(Conditions {
@@ -384,7 +387,7 @@ impl<'a> Builder<'a> {
             None => self.starts[lane].push((None, id)),
         }
         self.planner.add(role, shape, near, &self.conditions[conditions as usize].about);
-        self.entries.push(Entry { role, matcher, conditions });
+        self.entries.push(Entry { role, matcher, conditions, has_wildcards: shape.has_wildcards });
     }
 }
 

@@ -1,6 +1,7 @@
 //! Every word that some rule uses, numbered so that matching compares integers.
 
 use crate::text::Map;
+use crate::text::fold::skeleton;
 use crate::text::reader::{Kind, Token};
 
 /// A word that no rule uses.
@@ -13,7 +14,7 @@ pub(super) struct Vocabulary {
     /// For each word: its `key`, or zero for what is not made of letters.
     keys: Vec<u64>,
     /// For each word: its roles in a sentence, as `grammar` bits.
-    pub roles: Vec<u8>,
+    pub roles: Vec<u16>,
     /// For each word: a guess at how often it turns up.
     pub commonness: Vec<u16>,
     pub has_glyphs: bool,
@@ -71,7 +72,12 @@ impl Vocabulary {
         }
     }
 
-    pub fn has_role(&self, token: &Token, role: u8) -> bool {
+    /// Whether some accented or look-alike spelling of this word is a different word to the rules.
+    pub fn has_twin(&self, word: u32) -> bool {
+        self.key(word) != 0 && self.numbers.iter().any(|(spelling, &other)| other != word && self.numbers.get(skeleton(spelling).as_str()) == Some(&word))
+    }
+
+    pub fn has_role(&self, token: &Token, role: u16) -> bool {
         self.roles[token.word as usize] & role != 0
     }
 }

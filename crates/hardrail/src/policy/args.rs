@@ -59,6 +59,25 @@ impl ArgPath {
         selection
     }
 
+    /// Makes the path lead to `value`.
+    pub fn set(&self, args: &mut Value, value: Value) {
+        let slot = self.steps.iter().fold(args, |here, step| match step {
+            Step::Key(key) => {
+                if !here.is_object() {
+                    *here = Value::Null;
+                }
+                &mut here[key]
+            }
+            Step::Each => {
+                if here.get(0).is_none() {
+                    *here = Value::Array(vec![Value::Null]);
+                }
+                &mut here[0]
+            }
+        });
+        *slot = value;
+    }
+
     /// Whether the value under these keys is this argument or lies inside it.
     pub fn covers(&self, keys: &[&str]) -> bool {
         let mut keys = keys.iter();

@@ -37,7 +37,7 @@ pub(super) fn is_card(view: &View, number: &Number, setting: &Setting) -> bool {
     let is_grouped = [&[4, 4, 4, 4][..], &[4, 6, 5], &[4, 6, 4], &[4, 4, 4, 3], &[4, 4, 4, 4, 3]]
         .iter()
         .any(|sizes| number.is_shaped(sizes));
-    let is_card_shaped = is_grouped && number.is_joined_by(&[Joint::Space, Joint::Hyphen, Joint::Dot]);
+    let is_card_shaped = is_grouped && number.is_joined_by(&[Joint::Space, Joint::Wide, Joint::Hyphen, Joint::Dot]);
     let is_valid = number.digits.len() >= 12
         && passes_luhn(number.digits)
         && number.digits.iter().any(|digit| *digit != number.digits[0]);
@@ -82,7 +82,9 @@ pub(super) fn iban(view: &View, digits: usize) -> Option<Range<usize>> {
         }
         characters.extend(view.bytes[at..end].iter().map(u8::to_ascii_uppercase));
         ends.push((end, characters.len(), view.bytes[at..end].iter().any(u8::is_ascii_digit)));
-        let Some((Joint::Space | Joint::Hyphen | Joint::Dot, gap)) = separator(view, end) else { break };
+        let wrap = view.run(end, 2, |byte| byte == b'\r' || byte == b'\n') - end;
+        let joint = if wrap > 0 && length.is_some() { Some((Joint::Space, wrap)) } else { separator(view, end) };
+        let Some((Joint::Space | Joint::Hyphen | Joint::Dot, gap)) = joint else { break };
         at = end + gap;
     }
     let &(end, count, _) = ends.last()?;

@@ -10,18 +10,16 @@ use crate::text::blocks::{BLOCK, Block, low_bits};
 /// Every credential without a label has at least this many token characters in a row.
 pub(super) const TOKEN_RUN: usize = 16;
 
-/// Three letters, in any case, from each word that can label a secret; and the start of a PEM block.
-pub(super) const STEMS: [[u8; 3]; 13] = [
-    *b"key", *b"pas", *b"pwd", *b"tok", *b"ecr", *b"rer", *b"uth", *b"ede", *b"nnw", *b"se\xe3", *b"lav", *b"oki",
-    *b"--b",
-];
+/// Beside "pw": three letters, in any case, from each word that can label a secret; and the start of a PEM block.
+const STEMS: [[u8; 3]; 12] =
+    [*b"key", *b"pas", *b"tok", *b"ecr", *b"rer", *b"uth", *b"ede", *b"nnw", *b"se\xe3", *b"lav", *b"oki", *b"--b"];
 
 /// For one block, a bit at each anchor of each sort.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Anchors {
     /// A digit with another digit among the two to four bytes before it, in a stretch that has at least four.
     pub digits: u64,
-    /// `@`, the `4` of `%4`, a `/`, a colon or a hex digit after a colon, and the `u` of ` -u`.
+    /// `@`, the `4` of `%4`, a `/`, a colon or a hex digit after a colon, the end of `(at)` or `[at]`, and the flags ` -u` and ` -p`.
     pub signs: u64,
     /// The last of `TOKEN_RUN` token characters that begin a word.
     pub tokens: u64,
@@ -46,17 +44,23 @@ fn blocks<S: Simd>(simd: S, bytes: &[u8], from: usize, visit: &mut dyn FnMut(usi
         let (first, second, third) = (two_back.lower(), one_back.lower(), block.lower());
         let digit = block.within(b'0', b'9');
         let alphanumeric = digit | third.within(b'a', b'z');
-        let tokens =
-            (alphanumeric | block.within(b'-', b'/') | block.is(b'_') | block.is(b'+') | block.is(b'~')).to_bitmask();
-        let mut stems = first.is(STEMS[0][0]) & second.is(STEMS[0][1]) & third.is(STEMS[0][2]);
-        for [a, b, c] in &STEMS[1..] {
+        let tokens = (alphanumeric
+            | block.within(b'-', b'/')
+            | block.is(b'_')
+            | block.is(b'+')
+            | block.is(b'~')
+            | block.is(b'='))
+        .to_bitmask();
+        let mut stems = second.is(b'p') & third.is(b'w');
+        for [a, b, c] in &STEMS {
             stems |= first.is(*a) & second.is(*b) & third.is(*c);
         }
         let colons = block.is(b':').to_bitmask();
         let address = (block.within(b'/', b':') | third.within(b'a', b'f')).to_bitmask() & (colons << 1 | last_colon);
         let signs = block.is(b'@')
             | one_back.is(b'%') & block.is(b'4')
-            | two_back.is(b' ') & one_back.is(b'-') & block.within(b'u', b'u');
+            | two_back.is(b' ') & one_back.is(b'-') & (block.is(b'u') | block.is(b'p'))
+            | first.is(b'a') & second.is(b't') & (block.is(b')') | block.is(b']'));
 
         let wide = |now: u64, last: u64| u128::from(now) << 64 | u128::from(last);
         let (digits, alphanumeric) = (digit.to_bitmask(), alphanumeric.to_bitmask());
@@ -79,8 +83,13 @@ fn blocks<S: Simd>(simd: S, bytes: &[u8], from: usize, visit: &mut dyn FnMut(usi
     }
 }
 
+pub(super) fn is_stem(bytes: [u8; 3]) -> bool {
+    let lower = bytes.map(|byte| byte | 0x20);
+    lower.ends_with(b"pw") || STEMS.contains(&lower)
+}
+
 pub(super) fn is_token_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-'..=b'/' | b'_' | b'+' | b'~')
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-'..=b'/' | b'_' | b'+' | b'~' | b'=')
 }
 
 #[cfg(test)]
@@ -95,19 +104,23 @@ mod tests {
         }
         let back = |count: usize| at.checked_sub(count).map_or(b' ', |index| bytes[index]);
         let address = back(1) == b':' && (back(0).is_ascii_hexdigit() || b"/:".contains(&back(0)));
-        let sign = back(0) == b'@' || [back(1), back(0)] == *b"%4" || [back(2), back(1), back(0)] == *b" -u" || address;
+        let sign = back(0) == b'@'
+            || [back(1), back(0)] == *b"%4"
+            || [back(2), back(1)] == *b" -" && b"up".contains(&back(0))
+            || [back(2) | 0x20, back(1) | 0x20] == *b"at" && b")]".contains(&back(0))
+            || address;
         let token = (0..TOKEN_RUN).all(|count| is_token_byte(back(count)))
             && back(TOKEN_RUN - 1).is_ascii_alphanumeric()
             && !back(TOKEN_RUN).is_ascii_alphanumeric();
-        let stem = STEMS.contains(&[back(2) | 0x20, back(1) | 0x20, back(0) | 0x20]);
+        let stem = is_stem([back(2), back(1), back(0)]);
         [chain(bytes, at, 3), sign, token, stem]
     }
 
     #[test]
     fn the_vector_pass_agrees_with_the_plain_definitions() {
         let pieces = [
-            "KEY", "pas", "12", "7", " ", "-", "u", ":", "/", "@", "%", "4", "abcdefgh", "_", ".", "é", "--B", "señ",
-            "f",
+            "KEY", "pas", "12", "7", " ", "-", "u", ":", "/", "@", "%", "4", "abcdefgh", "_", ".", "é", "--B", "pw",
+            "at", ")", "señ", "f",
         ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {

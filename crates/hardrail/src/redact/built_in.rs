@@ -153,7 +153,8 @@ impl BuiltIn {
         let sign = match (view.before(at, 1), view.bytes[at]) {
             (_, b'@') if !follows_secret => at..at + 1,
             (b'%', b'4') if view.at(at + 1) == b'0' => at - 1..at + 2,
-            (b'-', b'u') => return secrets::in_user_flag(view, at + 1),
+            (b'-', b'u' | b'p') => return secrets::in_flag(view, at + 1),
+            (b't' | b'T', b')' | b']') if b"([".contains(&view.before(at, 3)) => at - 3..at + 1,
             (b':', b'/') => return (view.at(at + 1) == b'/').then(|| secrets::in_url(view, at + 2))?,
             (b':', _) if window.position(at) >= self.addresses_from => {
                 match ip::version_6(view, at) {
@@ -190,14 +191,14 @@ impl BuiltIn {
         // A number is not an anchor before its fourth digit.
         let from = (self.numbers_from.saturating_sub(window.base) as usize).max(at.saturating_sub(DIGIT_REACH));
         let digit = (from..at).find(|&index| view.bytes[index].is_ascii_digit()).unwrap_or(at);
-        let word = view.run_back(digit, 200, |byte| is_token_byte(byte) || b"(:!%\\".contains(&byte));
+        let word = view.run_back(digit, 200, |byte| is_token_byte(byte) || b"([:!%\\".contains(&byte));
         let start = word
-            .min(email::local_start(view, view.run_back(at, 8, |byte| b"\\'%".contains(&byte))))
+            .min(email::local_start(view, view.run_back(at, 8, |byte| b"\\'%([aAtTu0123456789".contains(&byte))))
             .min(email::local_start(view, word));
         // The letters of a national id may stand apart from its digits.
-        let letters = view.run_back(start.saturating_sub(1), 3, |byte| byte.is_ascii_alphabetic());
+        let letters = view.run_back(start.saturating_sub(1), 2, |byte| byte.is_ascii_alphabetic());
         let may_be_id = view.before(start, 1) == b' '
-            && (2..=3).contains(&(start - letters))
+            && start > letters + 1 && view.starts_word(letters)
             && view.bytes.get(start).is_none_or(u8::is_ascii_digit);
         if may_be_id { letters } else { start }
     }

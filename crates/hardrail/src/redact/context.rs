@@ -25,11 +25,11 @@ const WORDS: [(Hint, &str); 9] = [
         "phone phones telephone tel tél téléphone telephon telefon telefonnummer telefonisch teléfono telefono teléfonos \
         telefone tlf tfno tlfno telf mobile mob mobil mobilnummer móvil movil cell cellphone cel celular handy handynummer fax \
         telefax faxnummer whatsapp sms hotline helpline landline voicemail portable fixe fijo festnetz rufnummer durchwahl \
-        msisdn caller callback dial dialed dialled ph phonenumber rückruf rückrufnummer joignable erreichbar",
+        gsm callers msisdn caller callback dial dialed dialled ph phonenumber rückruf rückrufnummer joignable erreichbar",
     ),
     (
         Hint::Contact,
-        "call calls called calling ring rang reach reached reachable contact contacts text texts texted message \
+        "call calls called calling ring rang reach reached reachable contact contacts text texts texted txt message \
         messages answering answer office desk home work direct line switchboard reception registered appel appeler appelez \
         appelle rappeler rappelez rappelle joindre contacter contactez standard bureau ligne anruf anrufen rufen ruf ruft \
         erreichen erreichst kontakt zentrale büro llamar llama llame llamen llámame llámanos llámenos llamada llamó llamarle \
@@ -41,10 +41,10 @@ const WORDS: [(Hint, &str); 9] = [
         kreditkarte kreditkartennummer tarjeta cardnumber creditcard",
     ),
     (Hint::Iban, "iban rib bankverbindung"),
-    (Hint::Ssn, "ssn ssns ss social itin taxpayer"),
+    (Hint::Ssn, "ssn ssns ss soc social itin tax taxpayer"),
     (
         Hint::NationalId,
-        "nhs nino ni insurance nir insee sécu sécurité secu vitale steuer steuerid idnr steueridentifikationsnummer \
+        "nhs nino ni insurance nir insee sécu sécurité secu vitale steuer steuerid sozialversicherungsnummer idnr steueridentifikationsnummer \
         identifikationsnummer steuerliche tin dni nie nif codice fiscale",
     ),
     (
@@ -54,8 +54,8 @@ const WORDS: [(Hint, &str); 9] = [
     (
         Hint::Reference,
         "order orders invoice inv ticket sku po ref reference tracking parcel shipment serial sn isbn issn ean upc gtin \
-        imei version versions versión v ver build release firmware rev revision patch upgrade upgraded update updated driver \
-        section chapter clause paragraph article annex appendix figure table step item part model lot batch case claim policy \
+        imei version versions versión v ver build release firmware rev revision patch upgrade upgraded update updated \
+        position ndc compilación charge section chapter clause paragraph article annex appendix figure table step item part model lot batch case claim policy \
         account acct routing transaction txn confirmation booking receipt contract id ids uid pid seq ts timestamp epoch \
         time nonce seed offset count total sum amount balance price cost revenue population code zip postcode patent doi oid \
         commande facture référence réf colis suivi siret siren dossier devis contrat montant chapitre paragraphe série \
@@ -89,7 +89,19 @@ fn hint(word: &[u8]) -> Option<Hint> {
             byte
         };
     }
-    HINTS.get(str::from_utf8(lower).ok()?).copied()
+    let word = str::from_utf8(lower).ok()?;
+    // The last part of a German compound says what it names.
+    let ending = || {
+        ["version", "stand", "code", "zahl", "zahlen", "nummer"]
+            .iter()
+            .any(|ending| word.len() > ending.len() + 2 && word.ends_with(ending))
+    };
+    let is_phone = || {
+        ["telefon", "fax", "handy", "mobil", "ruf", "festnetz", "notfall", "wahl"]
+            .iter()
+            .any(|part| word.contains(part))
+    };
+    HINTS.get(word).copied().or_else(|| ending().then(|| if is_phone() { Hint::Phone } else { Hint::Reference }))
 }
 
 /// ASCII letters and the accented Latin ones.
@@ -134,6 +146,8 @@ impl Context {
             let symbol = ["📞", "☎", "📱"].iter().any(|symbol| memchr::memmem::find(gap, symbol.as_bytes()).is_some());
             match (nearest, if symbol { Some(Hint::Phone) } else { hint(&view.bytes[word..end]) }) {
                 (_, None | Some(Hint::Unit)) => {}
+                // A column's heading says nothing of a number in another column of the next row.
+                (None, Some(Hint::Reference)) if distance > 0 && view.bytes[end..start].contains(&b'\n') => {}
                 (None, Some(hint)) => nearest = Some((hint, distance)),
                 // "caller id", "card ref", "phone at work": the word before names the thing.
                 (Some((Hint::Reference, at)), Some(hint @ (Hint::Phone | Hint::Ssn | Hint::NationalId | Hint::Ip)))
@@ -141,7 +155,7 @@ impl Context {
                         && at == 0
                         && matches!(
                             &view.bytes[word..end].to_ascii_lowercase()[..],
-                            b"caller" | b"steuer" | b"taxpayer"
+                            b"caller" | b"steuer" | b"tax" | b"taxpayer"
                         ) =>
                 {
                     return Self { nearest: Some((hint, at)) };

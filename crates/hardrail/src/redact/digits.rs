@@ -15,6 +15,8 @@ pub(super) enum Joint {
     Hyphen,
     Dot,
     Slash,
+    /// Two spaces, as text copied from a PDF has.
+    Wide,
     /// An opening or closing bracket, perhaps with a space or a hyphen.
     Bracket,
 }
@@ -75,6 +77,7 @@ fn joint(view: &View, mut at: usize) -> Option<(Joint, usize)> {
                     next
                 }
             }
+            (Joint::Space, Joint::Space) => Joint::Wide,
             // "030 / 123456", "089 - 123456"
             (Joint::Space, Joint::Slash | Joint::Hyphen) if step == 1 => next,
             (Joint::Slash | Joint::Hyphen, Joint::Space) if step == 2 => joint,

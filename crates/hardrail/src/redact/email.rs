@@ -59,7 +59,7 @@ fn is_escaped_letter(view: &View, end: usize) -> bool {
             .is_some_and(|c| !c.is_ascii() && is_letter(c))
 }
 
-/// `sign` is the `@`, or its URL-encoded form.
+/// `sign` is the `@`, or its URL-encoded form, or `(at)`.
 pub(super) fn find(view: &View, sign: Range<usize>) -> Option<Range<usize>> {
     let mut start = local_start(view, sign.start);
     while start < sign.start && b".-+%_".contains(&view.bytes[start]) {
@@ -90,10 +90,12 @@ pub(super) fn find(view: &View, sign: Range<usize>) -> Option<Range<usize>> {
         if label > sign.end {
             end = top_level_end(view, label, at).map(|end| (label, end)).or(end);
         }
-        if c != '.' || at == label {
+        let is_spelt = sign.len() == 4 && (view.has_any_case(at, "(dot)") || view.has_any_case(at, "[dot]"));
+        if c != '.' && !is_spelt || at == label {
             break;
         }
-        (at, label) = (at + 1, at + 1);
+        at += if is_spelt { 5 } else { 1 };
+        label = at;
     }
     let (top_level, end) = end?;
     let is_version = view.bytes[sign.end].is_ascii_digit()
@@ -103,8 +105,11 @@ pub(super) fn find(view: &View, sign: Range<usize>) -> Option<Range<usize>> {
             .all(|part| part.iter().all(u8::is_ascii_digit))
         && view.bytes[sign.end..top_level - 1].contains(&b'.');
     // `git@host:path` and `scheme://user@host` name an account on a machine.
-    let is_login = view.follows(start, "://") || view.text(start, sign.start) == "git";
-    (!is_version && !is_login && !among(view.text(top_level, end), NOT_DOMAINS)).then_some(start..end)
+    // Spanish writes "tod@s" for "todos y todas".
+    let is_word = view.has(sign.end, "s.") && view.bytes[top_level].is_ascii_uppercase();
+    let is_login =
+        ["://", "ssh ", "sftp "].iter().any(|lead| view.follows(start, lead)) || view.text(start, sign.start) == "git";
+    (!is_version && !is_word && !is_login && !among(view.text(top_level, end), NOT_DOMAINS)).then_some(start..end)
 }
 
 /// A top-level domain is letters, or punycode. In `acme.com-which` or `acme.com2` it ends early.
@@ -115,5 +120,6 @@ fn top_level_end(view: &View, start: usize, end: usize) -> Option<usize> {
     } else {
         label.iter().take_while(|byte| byte.is_ascii_alphabetic() || **byte >= 0x80).count()
     };
-    (letters >= 2).then_some(start + letters)
+    let is_mixed = !label[..letters].is_ascii() && label[0].is_ascii_uppercase();
+    (letters >= 2 && !is_mixed).then_some(start + letters)
 }

@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
+use super::anchors::is_stem;
 use super::formats::{Alphabet, PUBLIC_PREFIXES};
 use super::secrets::{MAX_VALUE, Secret, Tail, token};
 use super::shape::{is_random, is_stand_in, is_uuid, is_wordy};
@@ -52,9 +53,20 @@ pub(super) fn of_name(name: &str) -> Option<Label> {
     let (last, before) = words.split_last()?;
     let previous = before.last().map_or("", String::as_str);
     match last.as_str() {
-        "pass" if among(previous, "first second single multi render forward backward test tests must by") => None,
-        "pass" if previous.is_empty() => Some(Label::Key),
-        "pass" => Some(Label::Password),
+        "pass"
+            if among(
+                previous,
+                "first second single multi render forward backward test tests must by proxy fastcgi uwsgi grpc",
+            ) =>
+        {
+            None
+        }
+        "pass"
+            if previous.is_empty() || name.contains(' ') && !among(previous, "db database admin root wifi user my") =>
+        {
+            Some(Label::Key)
+        }
+        "pass" | "pw" => Some(Label::Password),
         "passe" if previous.is_empty() => None,
         "pwd" if name == "PWD" => None,
         word if PASSWORDS.iter().any(|label| word.ends_with(label)) && word != "oldpwd" => Some(Label::Password),
@@ -84,7 +96,7 @@ pub(super) fn admits(label: Label, value: &[u8], is_delimited: bool) -> bool {
         Label::Password => {
             value.len() >= 4
                 && (is_delimited
-                    || has(|byte| !byte.is_ascii_alphabetic() && !b"-_".contains(byte))
+                    || has(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic() && !b"-_".contains(byte))
                     || is_random(value))
         }
         _ if has(u8::is_ascii_whitespace) || is_public => false,
@@ -124,6 +136,8 @@ pub(super) fn at_stem(view: &View, at: usize) -> (Option<Secret>, usize) {
             | b'|'
             | b','
             | b'%'
+            | b'\n'
+            | b'\r'
             | 0xc2
             | 0xe2
     ) {
@@ -147,7 +161,7 @@ fn label_at(view: &View, start: usize, name: &str) -> Option<Label> {
     {
         return None;
     }
-    let previous = (view.before(start, 1) == b' ' && among(name, "key token passe"))
+    let previous = (view.before(start, 1) == b' ' && among(name, "key token passe pass"))
         .then(|| view.run_back(start - 1, 16, |byte| byte.is_ascii_alphabetic()));
     previous.map_or_else(|| of_name(name), |previous| of_name(view.text(previous, start + name.len())))
 }
@@ -178,6 +192,13 @@ fn introducer(view: &View, start: usize, end: usize) -> Option<(usize, Style)> {
     let closed = view.run(end, 4, |byte| b"\"'\\*`]".contains(&byte));
     let sign = spaces(closed);
     let after = |length: usize| spaces(if view.has(sign + length, "** ") { sign + length + 2 } else { sign + length });
+    // The label is itself a value, and its own follows: `name: DB_PASSWORD`, then `value: ...`.
+    if matches!(view.at(sign), b',' | b'\n' | b'\r') && view.bytes[start].is_ascii_uppercase() {
+        let next = view.run(sign + 1, 40, |byte| b" \n\"\\".contains(&byte));
+        if view.has(next, "value") && b":\"\\".contains(&view.at(next + 5)) {
+            return introducer(view, next, next + 5);
+        }
+    }
     match view.at(sign) {
         b'=' if view.at(sign + 1) == b'>' => Some((after(2), Style::Code)),
         b'=' if view.at(sign + 1) == b'=' => Some((after(2 + usize::from(view.at(sign + 2) == b'=')), Style::Code)),
@@ -190,7 +211,11 @@ fn introducer(view: &View, start: usize, end: usize) -> Option<(usize, Style)> {
             let equals = spaces(view.run(after(1), 12, |byte| byte.is_ascii_alphabetic() || byte == b'&'));
             Some(if view.has(equals, "= ") { (spaces(equals + 1), Style::Code) } else { (after(1), Style::Colon) })
         }
-        b'>' if view.before(start, 1) != b'/' => Some((sign + 1, Style::Setting)),
+        b'>' if !b"/:".contains(&view.before(start, 1))
+            && view.has(view.run(sign, MAX_VALUE, |byte| byte != b'<' && byte != b'\n'), "</") =>
+        {
+            Some((sign + 1, Style::Setting))
+        }
         b'|' => Some((after(1), Style::Prose)),
         b'(' | b','
             if sign == closed && (closed > end || view.at(sign) == b'(') && b"\"'".contains(&view.at(after(1))) =>
@@ -276,14 +301,29 @@ fn assigned(view: &View, label: Label, at: usize, style: Style) -> Option<Secret
             matches!(view.at(end), b'\n' | b'\r' | b'<' | b'&' | b';' | b' ' | 0) && !value.contains(&b'_')
         }
         Style::Colon => matches!(view.at(end), b'\n' | b'\r' | 0) && value.len() >= 6 && !value.contains(&b'_'),
-        Style::Code | Style::Prose => false,
+        Style::Code | Style::Prose => is_run_together(value),
     };
     let is_sentence = style == Style::Prose
         && (value.contains(&b' ')
-            || quote.is_none() && !value.iter().any(u8::is_ascii_digit) && is_wordy(value)
+            || quote.is_none() && !is_delimited && !value.iter().any(u8::is_ascii_digit) && is_wordy(value)
             || value.iter().all(|byte| !byte.is_ascii_alphabetic()) && value.len() < 6);
-    (!is_sentence && (quote.is_some() || !is_expression(view, value, end)) && admits(label, value, is_delimited))
-        .then(|| Secret { range: start..end, format, tail: (end >= start + MAX_VALUE).then_some(tail) })
+    let is_cut_short = quote.is_none() && view.has(end, "...") || value.starts_with(b"//");
+    (!is_sentence
+        && !is_cut_short
+        && (quote.is_some() || !is_expression(view, value, end))
+        && admits(label, value, is_delimited))
+    .then(|| Secret { range: start..end, format, tail: (end >= start + MAX_VALUE).then_some(tail) })
+}
+
+/// Words typed without spaces, as against one long word such as "misconfiguration".
+fn is_run_together(value: &[u8]) -> bool {
+    let endings = [
+        "ed", "ly", "ing", "able", "ible", "ive", "ion", "ions", "ent", "ant", "ous", "ity", "lich", "ung", "ert",
+        "ado", "ada", "ble",
+    ];
+    value.len() >= 14
+        && value.iter().all(u8::is_ascii_lowercase)
+        && !endings.iter().any(|ending| value.ends_with(ending.as_bytes()))
 }
 
 /// Before the closing quote, which has as many backslashes as the opening one.
@@ -339,7 +379,8 @@ fn bare_end(view: &View, start: usize, label: Label, style: Style) -> usize {
 fn is_expression(view: &View, value: &[u8], end: usize) -> bool {
     let head = value.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.&$:?!->".contains(byte)).count();
     let is_named = |name: &[u8]| {
-        is_wordy(name) || name.len() <= 8 && name.iter().all(|byte| byte.is_ascii_alphabetic() || *byte == b'.')
+        is_wordy(name)
+            || name.len() <= 16 && name.iter().all(|byte| byte.is_ascii_alphabetic() || b".:_".contains(byte))
     };
     match value.get(head) {
         Some(b'(' | b'[' | b'<') => {
@@ -397,7 +438,7 @@ fn cookie(view: &View, colon_end: usize) -> Option<Secret> {
 /// A long random value a few words after a label, as in "use this key for Mistral: ...".
 pub(super) fn after_mention(view: &View, start: usize) -> Option<Secret> {
     let lead = view.run_back(start, 4, |byte| b"-_+/".contains(&byte));
-    if !b" \n\t\"'`(*".contains(&view.before(lead, 1)) {
+    if !b" \n\t\"'`(*,:;".contains(&view.before(lead, 1)) {
         return None;
     }
     let secret = token(view, lead, lead, Alphabet::Base64, "labelled");
@@ -409,6 +450,14 @@ pub(super) fn after_mention(view: &View, start: usize) -> Option<Secret> {
     {
         return None;
     }
+    // An AWS key id signals the secret beside it.
+    if value.len() == 40
+        && (20..=lead).contains(&view.floor)
+        && lead - view.floor <= 8
+        && (view.has(view.floor - 20, "AKIA") || view.has(view.floor - 20, "ASIA"))
+    {
+        return Some(secret);
+    }
     let from = view.floor.min(lead).max(lead.saturating_sub(72));
     let before = String::from_utf8_lossy(&view.bytes[from..lead]);
     let before = before.rsplit(". ").next()?.rsplit(']').next()?;
@@ -418,11 +467,12 @@ pub(super) fn after_mention(view: &View, start: usize) -> Option<Secret> {
         identifier_words(word).iter().any(|part| {
             among(
                 part,
-                "commit sha hash checksum digest md fingerprint id uuid etag public revision build request trace",
+                "commit sha hash checksum digest md fingerprint id uuid etag public revision build request trace value",
             )
         })
     };
-    let mut nearest = words.iter().enumerate().rev().take(6).take_while(|(_, word)| !is_other(word));
+    let mut nearest =
+        words.iter().enumerate().rev().take(6).take_while(|(_, word)| !is_other(word) && !is_random(word.as_bytes()));
     nearest
         .any(|(index, word)| {
             of_name(&format!("{} {word}", words[..index].last().unwrap_or(&""))).is_some() && !among(word, "pass auth")
@@ -430,24 +480,37 @@ pub(super) fn after_mention(view: &View, start: usize) -> Option<Secret> {
         .then_some(secret)
 }
 
-/// Whether the whole of a field's value is a secret, given the field's name.
-pub(super) fn is_secret_field(name: &str, value: &str) -> bool {
-    let has_stem = name
-        .as_bytes()
-        .windows(3)
-        .any(|three| super::anchors::STEMS.contains(&[three[0] | 0x20, three[1] | 0x20, three[2] | 0x20]));
-    let is_placeholder = || super::kind::placeholder(value.as_bytes()).is_some_and(|found| found.0 == value.len());
-    match has_stem.then(|| of_name(name)).flatten() {
-        // Data has no prose to mistake for a password, so anything but a reference to one is hidden.
-        Some(Label::Password) => {
-            !is_placeholder() && !value.starts_with("${") && value.chars().any(char::is_alphanumeric)
+/// The name under which a value stands, such as a JSON key or a column, with what it says of that value.
+#[derive(Default)]
+pub(crate) struct Key {
+    text: String,
+    label: Option<Label>,
+}
+
+impl Key {
+    /// A longer one is data, and describes nothing.
+    const MAX_LENGTH: usize = 80;
+
+    pub fn new(text: &str) -> Self {
+        let text = if text.len() > Self::MAX_LENGTH { "" } else { text };
+        let has_stem = (1..text.len()).any(|at| is_stem([text.as_bytes()[at.saturating_sub(2)], text.as_bytes()[at - 1], text.as_bytes()[at]]));
+        Self { text: text.to_owned(), label: has_stem.then(|| of_name(text)).flatten() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether the whole of the value is a secret.
+    pub(super) fn marks_secret(&self, value: &str) -> bool {
+        let is_placeholder = || super::kind::placeholder(value.as_bytes()).is_some_and(|found| found.0 == value.len());
+        let is_explicit = || ["secret", "api"].iter().any(|word| self.text.to_ascii_lowercase().contains(word));
+        match self.label {
+            // Data has no prose to mistake for a password, so anything but a reference to one is hidden.
+            Some(Label::Password) => !is_placeholder() && !value.starts_with("${") && value.chars().any(char::is_alphanumeric),
+            Some(Label::Key) if is_explicit() => !is_stand_in(value.as_bytes()),
+            Some(label) => admits(label, value.as_bytes(), true),
+            None => false,
         }
-        Some(Label::Key)
-            if name.to_ascii_lowercase().contains("secret") || name.to_ascii_lowercase().contains("api") =>
-        {
-            !is_stand_in(value.as_bytes())
-        }
-        Some(label) => admits(label, value.as_bytes(), true),
-        None => false,
     }
 }

@@ -36,6 +36,7 @@ use crate::config::{Table, Text};
 use crate::text::regex::{self, Regex};
 use crate::text::{Set, Window};
 use kind::{BUILT_IN, LITERAL, MAX_NAME};
+pub(crate) use labels::Key;
 use literals::Literals;
 use scan::Scan;
 
@@ -191,6 +192,13 @@ impl Redactor {
         found.sort_by_key(|span| span.range.start);
         found.dedup_by(|next, last| last.absorb(next));
         found
+    }
+
+    /// The email addresses and phone numbers in a text, whatever `kinds` and `keep` say.
+    pub fn contacts<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let mut found = Vec::new();
+        built_in::BuiltIn::default().advance(Window::whole(text.as_bytes()), &mut found);
+        found.into_iter().filter(|span| matches!(span.kind, Kind::EMAIL | Kind::PHONE)).filter_map(|span| text.get(span.range.start as usize..span.range.end as usize))
     }
 
     pub fn holds_secret(&self, text: &str) -> bool {

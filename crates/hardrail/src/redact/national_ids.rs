@@ -22,12 +22,11 @@ pub(super) fn is_ssn(_: &View, number: &Number, setting: &Setting) -> bool {
 }
 
 /// The NHS number, the German tax id and the French social security number.
-pub(super) fn is_numeric_id(_: &View, number: &Number, setting: &Setting) -> bool {
+pub(super) fn is_numeric_id(view: &View, number: &Number, setting: &Setting) -> bool {
     let is_labelled =
         setting.context.within(Hint::NationalId, 4) || number.digits.len() > 9 && setting.context.within(Hint::Ssn, 4);
     let unlabelled = || {
-        number.next.is_none()
-            && !setting.follows_digits
+        !setting.follows_digits && setting.is_last(view, number)
             && !setting.context.within(Hint::Reference, 2)
             && !setting.context.says(Hint::Phone)
     };

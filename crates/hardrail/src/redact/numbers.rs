@@ -13,6 +13,22 @@ pub(super) struct Setting {
     pub context: Context,
     /// Another number stands right before it, as in a table.
     pub follows_digits: bool,
+    /// This is only a look at whether the number after another one is a value of its own.
+    is_preview: bool,
+}
+
+impl Setting {
+    /// Whether nothing follows the number that would make it a cell in a row of numbers.
+    pub fn is_last(&self, view: &View, number: &Number) -> bool {
+        number.next.is_none_or(|next| {
+            let rest = &view.bytes[next.end..view.run(next.end, 64, |byte| byte > b' ')];
+            let is_plain = !rest.iter().any(|byte| byte.is_ascii_alphabetic() || b":@".contains(byte));
+            let after = View { floor: number.end(), starved: false.into(), ..*view };
+            let is_value = self.is_preview || !is_plain || matches!(classify_as(&after, next.start, None, true), Outcome::Found(..));
+            view.starved.set(view.starved.get() || after.starved.get());
+            is_value
+        })
+    }
 }
 
 pub(super) enum Outcome {
@@ -23,16 +39,20 @@ pub(super) enum Outcome {
 
 /// `previous` is the kind of the last finding, which ends at the view's floor.
 pub(super) fn classify(view: &View, start: usize, previous: Option<Kind>) -> Outcome {
+    classify_as(view, start, previous, false)
+}
+
+fn classify_as(view: &View, start: usize, previous: Option<Kind>, is_preview: bool) -> Outcome {
     let run = Run::parse(view, start);
     let Some(first) = run.groups().first() else { return Outcome::Resume(start + 1) };
     let lettered = accounts::iban(view, start).map(|range| (Kind::IBAN, range));
     let found = lettered.or_else(|| national_ids::lettered(view, &run).map(|range| (Kind::NATIONAL_ID, range)));
     let found = found.or_else(|| ip::version_4(view, run.groups()).map(|range| (Kind::IP, range)));
-    match found.or_else(|| plain(view, &run, previous)) {
+    match found.or_else(|| plain(view, &run, previous, is_preview)) {
         Some((kind, range)) => Outcome::Found(kind, range),
         None => {
             let fresh = run.groups().iter().find(|group| {
-                matches!(group.joint, Joint::Space | Joint::Bracket | Joint::Slash)
+                matches!(group.joint, Joint::Space | Joint::Wide | Joint::Bracket | Joint::Slash)
                     || view.before(group.start, 1) == b' ' && group.start > start
             });
             Outcome::Resume(fresh.map_or(run.groups().last().unwrap_or(first).end, |group| group.start))
@@ -40,7 +60,7 @@ pub(super) fn classify(view: &View, start: usize, previous: Option<Kind>) -> Out
     }
 }
 
-fn plain(view: &View, run: &Run, previous: Option<Kind>) -> Option<(Kind, Range<usize>)> {
+fn plain(view: &View, run: &Run, previous: Option<Kind>, is_preview: bool) -> Option<(Kind, Range<usize>)> {
     let start = run.groups()[0].start;
     let mut numbers =
         run.numbers().filter(|number| (7..=19).contains(&number.digits.len()) && ends_cleanly(view, number)).peekable();
@@ -59,7 +79,7 @@ fn plain(view: &View, run: &Run, previous: Option<Kind>) -> Option<(Kind, Range<
     };
     let follows_digits =
         view.before(start, 1) == b' ' && view.before(start, 2).is_ascii_digit() && start > view.floor + 1;
-    let setting = Setting { context, follows_digits };
+    let setting = Setting { context, follows_digits, is_preview };
     let numbers: Vec<Number> = numbers.collect();
     let whole = |kind: Kind, test: fn(&View, &Number, &Setting) -> bool| {
         numbers

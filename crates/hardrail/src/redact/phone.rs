@@ -84,6 +84,7 @@ fn is_date(number: &Number) -> bool {
     match sizes[..] {
         [4, month @ 1..=2, day @ 1..=2] => is_year(0) && is_day(4, month, day),
         [first @ 1..=2, second @ 1..=2, 4] => is_year(first + second) && is_day(0, first, second),
+        [2, 4, ..] => number.groups[1].joint == Joint::Slash && is_year(2),
         [2, 2, 2] => {
             number.groups[1].joint != Joint::Space
                 && number.groups.get(3).is_some_and(|next| next.joint != number.groups[1].joint)
@@ -105,7 +106,7 @@ fn is_decimal(number: &Number) -> bool {
     dots > 0
         && (number.groups.len() == 2
             || dots < number.groups.len() - 1
-                && number.groups[1].joint != Joint::Bracket
+                && !matches!(number.groups[1].joint, Joint::Bracket | Joint::Slash)
                 && !number.is_shaped(&[1, 3, 3, 4]))
 }
 
@@ -120,9 +121,16 @@ fn is_national(number: &Number, in_brackets: bool) -> bool {
             in_brackets || has_trunk || (north_american(0) || !is_spaced) && (!is_spaced || number.digits[3] >= b'2')
         }
         () if number.is_shaped(&[1, 3, 3, 4]) => number.digits[0] == b'1' && north_american(1),
+        // German style sets the area code off with a slash and groups the rest in pairs.
+        () if number.groups.iter().take(3).any(|group| group.joint == Joint::Slash) && number.groups.len() > 3 => {
+            has_trunk && (9..=12).contains(&count)
+        }
         () if in_brackets => (2..=5).contains(&first) && (8..=12).contains(&count) && (has_trunk || first < 4),
         () if number.is_shaped(&[2, 2, 2, 2, 2]) => {
-            has_trunk && number.is_joined_by(&[Joint::Space, Joint::Dot, Joint::Hyphen])
+            // Small numbers in rising order are a draw or a scale.
+            let rises =
+                (0..4).all(|pair| number.value(2 * pair, 2) < number.value(2 * pair + 2, 2)) && number.value(8, 2) < 60;
+            has_trunk && !rises && number.is_joined_by(&[Joint::Space, Joint::Dot, Joint::Hyphen])
         }
         () if number.is_shaped(&[3, 2, 2, 2]) || number.is_shaped(&[2, 3, 2, 2]) => {
             number.digits[0] >= b'6' && number.is_joined_by(&[Joint::Space, Joint::Dot, Joint::Hyphen])
@@ -162,6 +170,7 @@ pub(super) fn find(view: &View, numbers: &[Number], setting: &Setting) -> Option
     let context = setting.context;
     let fits = |number: &&Number| {
         number.digits.len() <= 16
+            && number.groups.iter().all(|group| group.joint != Joint::Wide)
             && view.bytes[start..number.end()].iter().filter(|byte| b"()".contains(byte)).count() % 2 == 0
     };
     let is_quantity = |number: &Number| {
@@ -177,7 +186,7 @@ pub(super) fn find(view: &View, numbers: &[Number], setting: &Setting) -> Option
             next.joint != Joint::Space
                 || !number.is_joined_by(&[Joint::Space])
                 || number.is_solid()
-                || number.digits[0] == b'0' && next.end - next.start != 2
+                || number.digits[0] == b'0' && next.end - next.start != 2 || setting.is_last(view, number)
         })
     };
     let is_sure = |number: &&Number| {
@@ -196,6 +205,13 @@ pub(super) fn find(view: &View, numbers: &[Number], setting: &Setting) -> Option
                         && number.sizes().next() <= Some(5)
                         && is_international(number, exit)
                         && number.digits.len() >= 12
+            }
+            // A Spanish mobile number is written like a quantity, but no noun follows it and no "de" precedes it.
+            None if number.is_shaped(&[3, 3, 3]) && start == digits && matches!(number.digits[0], b'6' | b'7') => {
+                let is_alone = || !setting.follows_digits && !context.says(Hint::Reference) && setting.is_last(view, number);
+                let is_counted = [" de ", " of ", " von ", " à ", "= "].iter().any(|word| view.follows(start, word))
+                    || precedes_noun(view, number.end());
+                number.is_joined_by(&[Joint::Space]) && is_alone() && !is_counted && !number.digits.ends_with(b"00")
             }
             None => {
                 is_national(number, start < digits)
@@ -244,6 +260,11 @@ pub(super) fn find(view: &View, numbers: &[Number], setting: &Setting) -> Option
         None => labelled()?,
     };
     (!is_quantity(number)).then(|| start..extension(view, number.end()))
+}
+
+fn precedes_noun(view: &View, end: usize) -> bool {
+    let word = &view.bytes[end..view.run(end + usize::from(view.at(end) == b' '), 64, |byte| byte > b' ')];
+    matches!(word, [b' ', letters @ ..] if letters.len() >= 4 && letters[..2].iter().all(u8::is_ascii_alphabetic)) && !word.iter().any(|byte| byte.is_ascii_digit() || b"@-".contains(byte))
 }
 
 /// The end of an extension such as `x18` or ` ext. 204`, if one follows.

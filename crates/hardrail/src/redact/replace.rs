@@ -6,10 +6,7 @@ use serde_json::{Map, Value};
 
 use super::kind::{Kind, Span};
 use super::vault::Vault;
-use super::{Redactor, labels};
-
-/// Bytes of a key that may describe its value.
-const MAX_KEY: usize = 80;
+use super::{Key, Redactor};
 
 impl Redactor {
     /// With a vault, placeholders are numbered and can be restored; those of secrets never are.
@@ -43,20 +40,21 @@ impl Redactor {
     }
 
     /// The findings in a value that stands under `key`, which may label it.
-    pub fn find_labelled(&self, key: &str, text: &str) -> Vec<Span> {
+    pub fn find_labelled(&self, key: &Key, text: &str) -> Vec<Span> {
         let mut spans = self.find(text.as_bytes());
-        if key.is_empty() || key.len() > MAX_KEY || text.is_empty() {
+        if key.text().is_empty() || text.is_empty() {
             return spans;
         }
         let whole = Span { format: "labelled", ..Span::new(0..text.len() as u64, Kind::SECRET) };
         if self.is_enabled(Kind::SECRET)
-            && labels::is_secret_field(key, text)
+            && key.marks_secret(text)
             && !self.keeps(Kind::SECRET, text.as_bytes())
         {
             return vec![whole];
         }
         // Under "phone" or "ssn", a bare number is what the key says it is.
-        if spans.is_empty() && text.len() <= 200 && text.bytes().filter(u8::is_ascii_digit).count() >= 4 {
+        if spans.is_empty() && text.len() <= 200 && text.bytes().filter(u8::is_ascii_digit).count() >= 7 {
+            let key = key.text();
             let lead = key.len() as u64 + 2;
             spans = self.find(format!("{key}: {text}").as_bytes());
             spans.retain(|span| span.range.start >= lead);
@@ -65,12 +63,12 @@ impl Redactor {
         spans
     }
 
-    pub fn redact_labelled<'a>(&self, key: &str, text: &'a str, vault: Option<&mut Vault>) -> Cow<'a, str> {
+    pub fn redact_labelled<'a>(&self, key: &Key, text: &'a str, vault: Option<&mut Vault>) -> Cow<'a, str> {
         self.replace(text, &self.find_labelled(key, text), vault)
     }
 
     /// The shape is kept. A number becomes a string only if it is itself hidden.
-    pub fn redact_value(&self, key: &str, value: &Value, mut vault: Option<&mut Vault>) -> Value {
+    pub fn redact_value(&self, key: &Key, value: &Value, mut vault: Option<&mut Vault>) -> Value {
         match value {
             Value::String(text) => self.redact_labelled(key, text, vault).into(),
             Value::Number(number) => match self.redact_labelled(key, &number.to_string(), vault) {
@@ -86,7 +84,7 @@ impl Redactor {
                 let sibling = ["name", "key", "Name", "Key"].iter().find_map(|name| fields.get(*name)?.as_str());
                 for (name, field) in fields {
                     let label = match name.as_str() {
-                        "value" | "Value" | "number" | "values" => sibling.unwrap_or(key),
+                        "value" | "Value" | "number" | "values" => sibling.unwrap_or(key.text()),
                         _ => name,
                     };
                     let hidden_name = self.redact(name, vault.as_deref_mut());
@@ -98,7 +96,7 @@ impl Redactor {
                         repeats += 1;
                         unique = format!("{hidden_name} ({repeats})");
                     }
-                    redacted.insert(unique, self.redact_value(label, field, vault.as_deref_mut()));
+                    redacted.insert(unique, self.redact_value(&Key::new(label), field, vault.as_deref_mut()));
                 }
                 redacted.into()
             }

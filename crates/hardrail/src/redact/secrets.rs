@@ -48,6 +48,13 @@ impl Tail {
 pub(super) fn token(view: &View, start: usize, body: usize, alphabet: Alphabet, format: &'static str) -> Secret {
     let alphabet = if matches!(alphabet, Alphabet::Hex | Alphabet::Plain) { Alphabet::Url } else { alphabet };
     let mut end = view.run(body, MAX_VALUE, |byte| alphabet.has(byte));
+    // In a URL, base64's own signs are escaped.
+    while alphabet.has(b'=')
+        && end + 3 < body + MAX_VALUE
+        && ["%2b", "%2f", "%3d"].iter().any(|escape| view.has_any_case(end, escape))
+    {
+        end = view.run(end + 3, body + MAX_VALUE - end - 3, |byte| alphabet.has(byte));
+    }
     let tail = (end == body + MAX_VALUE).then_some(Tail::Of(alphabet));
     if tail.is_none() {
         end = view.run_back(end, end - body, |byte| byte == b'.');
@@ -59,10 +66,7 @@ pub(super) fn token(view: &View, start: usize, body: usize, alphabet: Alphabet, 
 pub(super) fn at_token(view: &View, start: usize) -> Option<Secret> {
     let after_escape =
         [1, 2, 3, 5].into_iter().map(|length| start + length).find(|&index| view.escape_before(index) > index - start);
-    after_escape
-        .and_then(|start| prefixed(view, start))
-        .or_else(|| prefixed(view, start))
-        .or_else(|| structured(view, start))
+    after_escape.into_iter().chain([start]).find_map(|start| prefixed(view, start).or_else(|| structured(view, start)))
 }
 
 fn prefixed(view: &View, start: usize) -> Option<Secret> {
@@ -168,7 +172,17 @@ pub(super) fn private_key(view: &View, begin: usize) -> Option<Secret> {
     }
     let dashes = view.run(begin, 64, |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' ');
     let is_private = view.text(begin, dashes).contains("PRIVATE KEY") && view.has(dashes, "-----");
-    is_private.then_some(Secret { range: begin - 5..dashes + 5, format: "private-key", tail: Some(Tail::PrivateKey) })
+    // Alone between quotes, the line is a program's test for a key.
+    let is_mention = || {
+        b"\"'`".contains(&view.before(begin, 6))
+            && view.at(dashes + 5) == view.before(begin, 6)
+            && b")].:".contains(&view.at(dashes + 6))
+    };
+    (is_private && !is_mention()).then_some(Secret {
+        range: begin - 5..dashes + 5,
+        format: "private-key",
+        tail: Some(Tail::PrivateKey),
+    })
 }
 
 /// Takes the body a piece at a time, whatever quoting or indentation lies between. A block with no END line ends with
@@ -225,19 +239,28 @@ pub(super) fn in_url(view: &View, user: usize) -> Option<Secret> {
     (!is_stand_in(&view.bytes[start..end])).then_some(Secret { range: start..end, format: "url-password", tail: None })
 }
 
-/// The password in `curl -u user:password`. `flag` is just past the `-u`.
-pub(super) fn in_user_flag(view: &View, flag: usize) -> Option<Secret> {
-    let line = view.run_back(flag, 300, |byte| byte != b'\0');
-    memchr::memmem::find(&view.bytes[line..flag], b"curl ")?;
-    let user = view.run(flag, 2, |byte| b" \"'".contains(&byte));
-    let colon = view.run(user, 128, |byte| byte > b' ' && byte != b':');
-    let quote = Some(view.before(user, 1)).filter(|byte| b"\"'".contains(byte));
-    let end = (view.at(colon) == b':').then(|| {
-        view.run(colon + 1, MAX_VALUE, |byte| quote.map_or(byte > b' ', |quote| byte != quote && byte != b'\n'))
-    })?;
-    (!is_stand_in(&view.bytes[colon + 1..end])).then_some(Secret {
-        range: colon + 1..end,
-        format: "password",
-        tail: None,
-    })
+/// The password in `curl -u user:password`, `mysql -ppassword` or `sshpass -p password`. `flag` is just past the flag.
+pub(super) fn in_flag(view: &View, flag: usize) -> Option<Secret> {
+    let before = &view.bytes[view.run_back(flag, 300, |byte| byte != b'|' && byte != b';')..flag];
+    let runs =
+        |commands: &[&str]| commands.iter().any(|command| memchr::memmem::find(before, command.as_bytes()).is_some());
+    let is_user = view.bytes[flag - 1] == b'u';
+    let is_password = match view.at(flag) {
+        b' ' if is_user => runs(&["curl "]),
+        b' ' => before.ends_with(b"sshpass -p") || runs(&[" login "]),
+        _ => !is_user && runs(&["mysql", "mariadb"]),
+    };
+    let open = flag + usize::from(view.at(flag) == b' ');
+    let slashes = is_password.then(|| view.run(open, 3, |byte| byte == b'\\'))?;
+    let quote = Some(view.at(slashes)).filter(|byte| b"\"'".contains(byte));
+    let mut start = if quote.is_some() { slashes + 1 } else { open };
+    let end = view.run(start, MAX_VALUE, |byte| {
+        quote.map_or(byte > b' ' && byte != b'`', |quote| byte != quote && byte != b'\n')
+    });
+    let tail = (end == start + MAX_VALUE).then_some(Tail::Until(quote));
+    if is_user {
+        start += view.bytes[start..end].iter().position(|&byte| byte == b':')? + 1;
+    }
+    let end = view.run_back(end, (slashes - open).min(end - start), |byte| byte == b'\\');
+    (!is_stand_in(&view.bytes[start..end]) && view.bytes[start] != b' ').then_some(Secret { range: start..end, format: "password", tail })
 }

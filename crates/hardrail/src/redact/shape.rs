@@ -1,5 +1,6 @@
 //! Tells a real credential from words, placeholders and references to one.
 
+use super::kind::{BUILT_IN, placeholder};
 use crate::text::{among, identifier_words};
 
 /// Words that stand where a value is still to be filled in, or that describe one.
@@ -53,6 +54,7 @@ pub(super) fn is_blank(value: &[u8]) -> bool {
     filler("xxxx")
         || filler("****")
         || filler("0000000000")
+        || text.contains("your") && text.contains("here")
         || text.contains("example")
         || text.contains("redacted")
         || text.contains("placeholder")
@@ -61,10 +63,9 @@ pub(super) fn is_blank(value: &[u8]) -> bool {
 /// Whether a labelled value stands for a secret without being one.
 pub(super) fn is_stand_in(value: &[u8]) -> bool {
     let text = String::from_utf8_lossy(&value[..value.len().min(200)]);
-    let is_wrapped =
-        [("<", ">"), ("[", "]"), ("{", "}"), ("%", "%"), ("__", "__"), ("#{", "}"), ("%(", "s"), ("$(", ")")]
-            .iter()
-            .any(|(open, close)| text.starts_with(open) && text.ends_with(close));
+    let is_wrapped = [("<", ">"), ("[", "]"), ("{", "}"), ("%", "%"), ("__", "__"), ("#{", "}"), ("%(", "s")]
+        .iter()
+        .any(|(open, close)| text.starts_with(open) && text.ends_with(close));
     let is_variable = text.strip_prefix('$').is_some_and(|name| {
         name.starts_with('{')
             || name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
@@ -73,6 +74,12 @@ pub(super) fn is_stand_in(value: &[u8]) -> bool {
     });
     let is_reference = [
         "{{",
+        "$(",
+        "!Ref",
+        "!Sub",
+        "!secret",
+        "!vault",
+        "!env",
         "%s",
         "process.env",
         "os.environ",
@@ -96,6 +103,9 @@ pub(super) fn is_stand_in(value: &[u8]) -> bool {
     .iter()
     .any(|prefix| text.starts_with(prefix));
     let is_masked = text.chars().all(|c| !c.is_alphanumeric())
+        || text.ends_with('>') && text.contains("-<")
+        || text.ends_with('>') && text.contains("_<")
+        || text.ends_with("&gt;")
         || text.contains("...")
         || text.contains('…')
         || text.contains("***")
@@ -110,7 +120,8 @@ pub(super) fn is_stand_in(value: &[u8]) -> bool {
             || is_wordy(value)
                 && (known * 2 > words.len() || words.iter().any(|word| among(word, "your here password")))
     };
-    is_wrapped || is_variable || is_reference || is_masked || is_described || is_blank(value)
+    let is_redacted = text.match_indices('[').any(|(open, _)| placeholder(&text.as_bytes()[open..]).is_some_and(|found| BUILT_IN.contains(&found.1)));
+    is_wrapped || is_redacted || is_variable || is_reference || is_masked || is_described || is_blank(value)
 }
 
 pub(super) fn is_uuid(value: &[u8]) -> bool {

@@ -102,6 +102,6 @@ impl<'a> View<'a> {
 
     /// Whether a value can begin here without being the tail of a longer word.
     pub fn starts_word(&self, index: usize) -> bool {
-        !self.before(index, 1).is_ascii_alphanumeric() || self.escape_before(index) > 0
+        !self.before(index, 1).is_ascii_alphanumeric() || index == self.floor || self.escape_before(index) > 0
     }
 }

@@ -10,6 +10,7 @@ use crate::audit::Event;
 use crate::call::{Assessment, Memory};
 use crate::config::Amount;
 use crate::limits::admit_value;
+use crate::redact::Key;
 use crate::text::Map;
 use crate::{Decision, Error, ErrorCode, Host, Outcome, Request, Result};
 
@@ -261,8 +262,7 @@ impl Session {
                     .filter(|parsed| parsed.is_array() || parsed.is_object());
                 state.history.trust.learn(args, parsed.as_ref().unwrap_or(result));
             }
-            Ok(session.guard.redactor()?.redact_value(
-                "",
+            Ok(session.guard.redactor()?.redact_value(&Key::default(),
                 trimmed.as_ref().unwrap_or(result),
                 Some(Arc::make_mut(&mut state.vault)),
             ))

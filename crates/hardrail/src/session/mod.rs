@@ -13,7 +13,7 @@ use crate::limits::{admit_text, admit_value};
 use crate::outgoing::Restorer;
 use crate::policy::spec::Afterwards;
 use crate::policy::{History, Trust};
-use crate::redact::Redactor;
+use crate::redact::{Key, Redactor};
 use crate::reply::{Audience, drive};
 use crate::{Error, ErrorCode, Guard, Host, Next, Release, Reply, Result, Rewriting, Stream};
 use state::State;
@@ -133,7 +133,7 @@ impl Session {
     pub fn redact_value(&mut self, value: &Value, host: &dyn Host) -> Result<Value> {
         admit_value(value)?;
         self.change(host, |session| {
-            Ok(session.guard.redactor()?.redact_value("", value, Some(Arc::make_mut(&mut session.state.vault))))
+            Ok(session.guard.redactor()?.redact_value(&Key::default(), value, Some(Arc::make_mut(&mut session.state.vault))))
         })
     }
 

@@ -216,7 +216,11 @@ impl<'a> Ahead<'a> {
             b'\n' | b'|' => opens(0),
             b'-' | b'*' | b'+' if is_space(1)? => opens(1),
             0xe2 if self.at(1)? == 0x80 && self.at(2)? == 0xa2 => opens(3),
-            b'`' | b'~' | b'-' | b'=' if self.at(1)? == first && self.at(2)? == first => opens(0),
+            b'`' | b'~' | b'-' | b'=' if self.at(1)? == first && self.at(2)? == first => {
+                // With more of the same marks later in the line, these are emphasis and not a fence.
+                let next = self.skip(self.skip(3, |byte| byte == first)?, |byte| byte != first && byte != b'\n')?;
+                if self.at(next)? == first { Ok(None) } else { opens(0) }
+            }
             b'#' => {
                 let end = self.skip(0, |byte| byte == b'#')?;
                 if is_space(end)? { opens(end) } else { Ok(None) }

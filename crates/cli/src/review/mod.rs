@@ -1,0 +1,47 @@
+//! Gathers what the review needs from the repository.
+
+mod page;
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use hardrail::audit::Verifier;
+use hardrail::review::{Log, Repository, Status};
+use serde_json::Value;
+
+use crate::args::{ReviewFormat, ReviewOptions};
+use crate::secrets::{Scanner, blocks_pushes};
+use crate::{Exit, System, commands};
+
+pub fn review(system: &System, options: &ReviewOptions, json: bool, out: &mut dyn Write) -> Result<Exit> {
+    let (guard, folder) = (&system.guard, &system.folder);
+    let own_log = guard.audit_file().map(|file| folder.join(file)).filter(|file| file.exists());
+    // Counsel's machine has none of the agent's keys, and needs none.
+    let without_env = System { guard: guard.without_env_secrets(), ..system.clone() };
+    let repository = Repository {
+        secrets_found: Scanner::new(&without_env, &[])?.walk(std::slice::from_ref(folder))?.len(),
+        blocks_pushes: blocks_pushes(folder),
+        documents: guard.documents().filter(|name| folder.join(name).exists()).map(str::to_owned).collect(),
+        overdue_files: commands::overdue(system)?.len(),
+        log: options.audit.as_ref().or(own_log.as_ref()).map(|path| read_log(system, path)).transpose()?,
+    };
+    let review = guard.review(&repository, system)?;
+    let text = match options.format {
+        format if json || format == ReviewFormat::Json => serde_json::to_string_pretty(&review)? + "\n",
+        ReviewFormat::Html => page::html(&review),
+        _ => page::markdown(&review),
+    };
+    out.write_all(text.as_bytes())?;
+    Ok(Exit::fine_if(review.count(Status::Open) == 0))
+}
+
+fn read_log(system: &System, path: &Path) -> Result<Log> {
+    let mut used = BTreeSet::new();
+    let verification = commands::verify_file(path, Verifier::new(system.guard.audit_key()?, None), |line| {
+        let record: Value = serde_json::from_slice(line).unwrap_or_default();
+        used.extend(record["tool"].as_str().filter(|_| record["outcome"] == "allow").map(str::to_owned));
+    })?;
+    Ok(Log { fault: verification.fault.map(|fault| fault.message), records: verification.records, used })
+}

@@ -1,0 +1,9 @@
+mod audit;
+mod cases;
+mod evaluator;
+mod limits;
+mod reading;
+mod redaction;
+mod sessions;
+mod streams;
+mod support;

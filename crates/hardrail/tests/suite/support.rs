@@ -1,0 +1,95 @@
+use std::cell::{Cell, RefCell};
+
+use fastrand::Rng;
+use hardrail::audit::Event;
+use hardrail::{Error, ErrorCode, File, Guard, Host, NoHost, Release, Result, Session, SessionOptions, Verdict};
+use serde_json::Value;
+
+/// Rounds of each property test. `HARDRAIL_ROUNDS` multiplies them for a longer search.
+pub fn rounds(count: usize) -> usize {
+    count * std::env::var("HARDRAIL_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
+}
+
+pub fn token(length: usize) -> String {
+    "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7".chars().cycle().take(length).collect()
+}
+
+pub fn guard(policy: Value) -> Guard {
+    Guard::from_value(&policy).unwrap()
+}
+
+pub fn pick<'a, T>(random: &mut Rng, choices: &'a [T]) -> &'a T {
+    &choices[random.usize(..choices.len())]
+}
+
+pub fn session(guard: &Guard, prompt: &str) -> Session {
+    let options = SessionOptions {
+        seed: format!("{:032}", fastrand::u64(..)),
+        prompt: Some(prompt.into()),
+        ..SessionOptions::default()
+    };
+    guard.session(options, &NoHost).unwrap()
+}
+
+/// Cuts a text into pieces of up to `most` bytes.
+pub fn cut<'a>(random: &mut Rng, mut text: &'a str, most: usize) -> Vec<&'a str> {
+    let mut chunks = Vec::new();
+    while !text.is_empty() {
+        let (chunk, rest) = text.split_at(text.ceil_char_boundary(random.usize(1..=most)));
+        chunks.push(chunk);
+        text = rest;
+    }
+    chunks
+}
+
+pub fn streamed(guard: &Guard, chunks: &[&str]) -> (String, Verdict) {
+    let mut stream = guard.stream(Release::Early).unwrap();
+    let mut output: String = chunks.iter().map(|chunk| stream.push(chunk).unwrap().to_owned()).collect();
+    output += stream.finish(&NoHost).unwrap();
+    (output, stream.verdict().unwrap().clone())
+}
+
+/// A clock, one file and an audit log, all in memory.
+pub struct World {
+    pub guard: Guard,
+    pub now: Cell<f64>,
+    pub file: RefCell<Option<(String, f64)>>,
+    pub log: RefCell<Vec<String>>,
+    pub disk_is_full: Cell<bool>,
+}
+
+impl World {
+    /// It is the first day of 2027.
+    pub fn new(guard: &Guard) -> Self {
+        Self {
+            guard: guard.clone(),
+            now: 1_798_761_600.0.into(),
+            file: None.into(),
+            log: Vec::new().into(),
+            disk_is_full: false.into(),
+        }
+    }
+}
+
+impl Host for World {
+    fn now(&self) -> Result<f64> {
+        Ok(self.now.get())
+    }
+
+    fn read(&self, _: &str) -> Result<Option<File>> {
+        Ok(self.file.borrow().clone().map(|(text, modified)| File { text, modified: Some(modified) }))
+    }
+
+    fn keeps_records(&self) -> bool {
+        true
+    }
+
+    fn record(&self, event: &Event) -> Result<()> {
+        if self.disk_is_full.get() {
+            return Err(Error::new(ErrorCode::HostFailed, "the disk is full"));
+        }
+        let line = self.guard.seal(event, self.log.borrow().last().map(String::as_str))?;
+        self.log.borrow_mut().push(line);
+        Ok(())
+    }
+}
