@@ -6,7 +6,21 @@ import { admitText, toJson } from "./json.js";
 import { type Generate, rewrite } from "./reply.js";
 import { Session, type SessionOptions } from "./session.js";
 import { Stream, type StreamOptions } from "./stream.js";
-import type { ComplianceResult, Finding, Policy, Reply, Verdict } from "./types.js";
+import type { ComplianceResult, Digest, Finding, Policy, Reply, Verdict } from "./types.js";
+
+export interface DigestOptions {
+  /** Without it, the fields that the policy's `data.fields` lists for `tool`. */
+  keep?: string[];
+  tool?: string;
+  groupBy?: string[];
+  sum?: string[];
+  mean?: string[];
+  /** Smaller groups are left out. */
+  minGroup?: number;
+  decimal?: "point" | "comma";
+  /** The text of an opt-out list that adds to the policy's. */
+  optOut?: string;
+}
 
 interface Info {
   fingerprint: string;
@@ -119,6 +133,11 @@ export class Guard {
   /** Throws `PolicyError` if the policy names a tool or an argument that these input schemas do not have. */
   validateTools(schemas: Record<string, unknown>): void {
     this.#call("validate_tools", schemas);
+  }
+
+  /** What a model may read of these records. */
+  digest(records: Iterable<object>, { groupBy, minGroup, optOut, ...options }: DigestOptions = {}): Digest {
+    return this.#call("digest", [...records], { ...options, group_by: groupBy, min_group: minGroup, opt_out: optOut });
   }
 
   /** Asks for drafts until one is approved or the rewrites run out. */

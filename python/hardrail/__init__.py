@@ -6,11 +6,13 @@ from ._results import Decision
 from ._session import Session
 from ._stores import MemoryStore, SQLiteStore, Store
 from ._stream import Stream
-from ._types import ComplianceResult, Finding, Reply, Verdict, Violation
+from ._types import ComplianceResult, Digest, DigestSummary, Finding, Reply, Verdict, Violation
 
 __all__ = [
     "ComplianceResult",
     "Decision",
+    "Digest",
+    "DigestSummary",
     "Finding",
     "Guard",
     "HardrailError",

@@ -1,9 +1,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, Literal, TypeVar, overload
 
 from . import _results
 from ._host import Audit, Clock, Files, Host, StrPath
@@ -13,7 +13,7 @@ from ._session import Session
 from ._speaker import Speaker
 from ._stores import Store
 from ._stream import Stream
-from ._types import ComplianceResult, Finding, Verdict
+from ._types import ComplianceResult, Digest, DigestSummary, Finding, Verdict
 
 T = TypeVar("T")
 
@@ -138,6 +138,25 @@ class Guard(Speaker):
     def validate_tools(self, schemas: Mapping[str, Any]) -> None:
         """Raises `PolicyError` if the policy names a tool or an argument that these input schemas do not have."""
         self._call("validate_tools", schemas)
+
+    def digest(
+        self,
+        records: Iterable[Mapping[str, Any]],
+        keep: Sequence[str] = (),
+        *,
+        tool: str | None = None,
+        group_by: Sequence[str] = (),
+        sum: Sequence[str] = (),
+        mean: Sequence[str] = (),
+        min_group: int = 1,
+        decimal: Literal["point", "comma"] | None = None,
+        opt_out: str | None = None,
+    ) -> Digest:
+        """What a model may read of these records. `opt_out` is the text of a list that adds to the policy's."""
+        columns = {"keep": keep, "tool": tool, "group_by": group_by, "sum": sum, "mean": mean}
+        options = {**columns, "min_group": min_group, "decimal": decimal, "opt_out": opt_out}
+        table = self._call("digest", list(records), options)
+        return Digest(table["columns"], table["rows"], DigestSummary(**table["summary"]))
 
     def stream(self, *, hold: bool = False) -> Stream:
         """With `hold`, nothing is released before `finish`, and a rejected draft releases nothing at all."""

@@ -5,7 +5,7 @@ pub mod audit_log;
 mod commands;
 mod digest;
 mod input;
-mod mcp;
+pub mod mcp;
 mod review;
 mod secrets;
 mod system;

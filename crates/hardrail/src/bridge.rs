@@ -189,7 +189,11 @@ pub fn call_guard(guard: &Guard, operation: &str, args: Value, host: &dyn Host) 
             json!({"fingerprint": guard.fingerprint(), "env": guard.env_names().collect::<Vec<_>>(), "audit": guard.audit_file(), "fallback": guard.fallback()}),
         ),
         "check_compliance" => out(guard.check_compliance(text(&first)?)?),
-        "digest" => out(guard.digest_records(first.as_array().ok_or_else(|| Error::input("the rows must be a list"))?, &typed(second)?, host)?),
+        "digest" => out(guard.digest_records(
+            first.as_array().ok_or_else(|| Error::input("the rows must be a list"))?,
+            &typed(second)?,
+            host,
+        )?),
         "copy" => Ok(first),
         "redact" => guard.redact_value(&first),
         "offers" => out(guard.offers(text(&first)?)),

@@ -18,7 +18,7 @@ pub struct Request<'a> {
     pub tool: &'a str,
     pub args: &'a Value,
     pub facts: &'a Value,
-    /// An effect that the host believes the tool has. It adds to the policy's, and so can only tighten.
+    /// An effect that the host believes the tool has. It counts only if it is worse than the policy's.
     pub hint: Option<Effect>,
 }
 
@@ -30,6 +30,13 @@ impl<'a> Request<'a> {
     pub fn with_facts(self, facts: &'a Value) -> Self {
         Self { facts, ..self }
     }
+}
+
+/// What a policy says of a whole group of tools.
+#[derive(Clone, Copy)]
+pub struct GroupRules {
+    pub has_paths: bool,
+    pub has_readers: bool,
 }
 
 /// A decision, with what a session needs in order to act on it.
@@ -62,6 +69,24 @@ impl Guard {
         self.loaded.policy.catalogue.resolve(tool).is_some_and(|tool| tool.is_admitted())
     }
 
+    /// Whether any list of the policy has this tool.
+    pub fn lists(&self, tool: &str) -> bool {
+        self.loaded.policy.catalogue.lists(tool)
+    }
+
+    pub fn group_rules(&self, name: &str) -> Result<GroupRules> {
+        let groups = &self.loaded.spec.tools;
+        let (_, group) = groups.iter().find(|(known, _)| known.as_str() == name).ok_or_else(|| {
+            Error::input(format!("the policy has no group `{name}` under `tools`"))
+                .suggest(name, groups.keys().map(|known| known.as_str()))
+        })?;
+        let is_its_reader = |tool: &Tool| tool.is_reader && tool.name.split('.').next() == Some(name);
+        Ok(GroupRules {
+            has_paths: group.has_paths(),
+            has_readers: self.loaded.policy.catalogue.tools.iter().any(is_its_reader),
+        })
+    }
+
     pub(crate) fn assess<'a>(&self, request: Request<'a>, memory: Memory, host: &dyn Host) -> Result<Assessment<'a>> {
         for (name, value) in [("arguments", request.args), ("facts", request.facts)] {
             if !value.is_object() && !value.is_null() {
@@ -71,8 +96,13 @@ impl Guard {
         }
         let tool = self.loaded.policy.catalogue.resolve(request.tool);
         let effects = tool.as_ref().map_or(Effects::default(), |tool| {
-            tool.effects
-                .with(request.hint.filter(|_| tool.effects.worst().is_some()).map(Effects::of).unwrap_or_default())
+            tool.effects.with(
+                request
+                    .hint
+                    .filter(|hint| tool.effects.worst().is_some_and(|worst| worst < *hint))
+                    .map(Effects::of)
+                    .unwrap_or_default(),
+            )
         });
         let (mut args, mut usage) = (Cow::Borrowed(request.args), None);
         let mut decision = match (Policy::refusal(tool.as_deref()), tool.as_deref()) {

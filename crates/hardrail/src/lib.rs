@@ -41,7 +41,7 @@ mod stream;
 mod text;
 
 pub use bytes::{ByteRedactor, SecretMatch};
-pub use call::Request;
+pub use call::{GroupRules, Request};
 pub use check::{ComplianceResult, Verdict, Violation};
 pub use error::{Error, ErrorCode, Problem, Result};
 pub use guard::Guard;

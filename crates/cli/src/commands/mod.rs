@@ -13,7 +13,7 @@ pub use check::check;
 pub use claude_code::claude_code;
 pub use init::init;
 pub use prove::prove;
-pub use redact::redact;
+pub use redact::{copy_redacted, redact};
 pub use retention::{overdue, retention};
 pub use test::test;
 pub use verify::{verify, verify_file};

@@ -10,7 +10,8 @@ pub fn prove(system: &System, question: &Question, json: bool, out: &mut dyn Wri
     let proof = match question {
         Question::Say { phrase } => system.guard.prove_phrase(phrase)?,
         Question::Do { effect } => {
-            let effect = Effect::from_verb(effect).context("the effect must be write, overwrite, send, publish, delete, spend or admin")?;
+            let effect = Effect::from_verb(effect)
+                .context("the effect must be write, overwrite, send, publish, delete, spend or admin")?;
             system.guard.prove_effect(effect, system)?
         }
     };

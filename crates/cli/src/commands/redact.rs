@@ -1,6 +1,7 @@
 use std::io::{Read, Write};
 
 use anyhow::{Result, ensure};
+use hardrail::ByteRedactor;
 use hardrail::limits::MAX_TEXT;
 use serde_json::json;
 
@@ -19,23 +20,27 @@ pub fn redact(system: &System, input: &TextInput, json: bool, out: &mut dyn Writ
                 &json!({"text": system.guard.redact(&text)?, "findings": system.guard.scan(&text)?}),
             );
         }
-        let (mut redactor, mut chunk, mut output) = (system.guard.byte_redactor()?, vec![0; 1 << 18], Vec::new());
-        loop {
-            let length = reader.read(&mut chunk)?;
-            refuse_wide_text(&chunk[..length])?;
-            output.clear();
-            redactor.push(&chunk[..length], length == 0, &mut output);
-            out.write_all(&output)?;
-            out.flush()?;
-            if length == 0 {
-                return Ok(());
-            }
-        }
+        copy_redacted(system.guard.byte_redactor()?, reader, out)
     })?;
     if input.text.is_some() && !json {
         writeln!(out)?;
     }
     Ok(Exit::Fine)
+}
+
+pub fn copy_redacted(mut redactor: ByteRedactor, reader: &mut dyn Read, out: &mut dyn Write) -> Result<()> {
+    let (mut chunk, mut output) = (vec![0; 1 << 18], Vec::new());
+    loop {
+        let length = reader.read(&mut chunk)?;
+        refuse_wide_text(&chunk[..length])?;
+        output.clear();
+        redactor.push(&chunk[..length], length == 0, &mut output);
+        out.write_all(&output)?;
+        out.flush()?;
+        if length == 0 {
+            return Ok(());
+        }
+    }
 }
 
 /// Nothing would be found in it, and all of it would pass.

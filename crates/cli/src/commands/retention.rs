@@ -20,7 +20,12 @@ pub fn retention(system: &System, delete: bool, json: bool, out: &mut dyn Write)
         let name = system.guard.mask(&path.strip_prefix(&system.folder).unwrap_or(path).to_string_lossy());
         match json {
             true => listed.push(json!({"path": name, "age_days": days, "deleted": delete})),
-            false => writeln!(out, "{} {}, {days} days old", if delete { "deleted" } else { "overdue" }, name.replace(char::is_control, "?"))?,
+            false => writeln!(
+                out,
+                "{} {}, {days} days old",
+                if delete { "deleted" } else { "overdue" },
+                name.replace(char::is_control, "?")
+            )?,
         }
     }
     match files.len() {
@@ -34,10 +39,16 @@ pub fn retention(system: &System, delete: bool, json: bool, out: &mut dyn Write)
 
 /// The regular files past their period, with their age in days. Of two nested folders, the inner one's period applies.
 pub fn overdue(system: &System) -> Result<BTreeMap<PathBuf, u64>> {
-    let folders = system.guard.retention().map(|(name, period)| Ok((resolve(system, name)?, period))).collect::<Result<Vec<_>>>()?;
+    let folders = system
+        .guard
+        .retention()
+        .map(|(name, period)| Ok((resolve(system, name)?, period)))
+        .collect::<Result<Vec<_>>>()?;
     let (now, mut files) = (system.now()?, BTreeMap::new());
     for (folder, period) in &folders {
-        let is_own = |entry: &walkdir::DirEntry| entry.depth() == 0 || entry.file_name() != ".git" && folders.iter().all(|other| other.0 != entry.path());
+        let is_own = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || entry.file_name() != ".git" && folders.iter().all(|other| other.0 != entry.path())
+        };
         for entry in WalkDir::new(folder).follow_root_links(false).into_iter().filter_entry(is_own) {
             let entry = match entry {
                 Err(error) if error.io_error().is_some_and(|error| error.kind() == ErrorKind::NotFound) => continue,
@@ -54,8 +65,17 @@ pub fn overdue(system: &System) -> Result<BTreeMap<PathBuf, u64>> {
 
 fn resolve(system: &System, name: &str) -> Result<PathBuf> {
     let folder: PathBuf = system.folder.join(name).components().collect();
-    ensure!(!Path::new(name).components().any(|part| part == Component::ParentDir), "the retention folder {name} has `..` in it; name it directly");
-    ensure!(!system.folder.starts_with(&folder), "the retention folder {name} holds the policy itself; name the folder of the outputs");
-    ensure!(!folder.ancestors().any(Path::is_symlink), "the retention folder {name} is reached through a link, which is not followed");
+    ensure!(
+        !Path::new(name).components().any(|part| part == Component::ParentDir),
+        "the retention folder {name} has `..` in it; name it directly"
+    );
+    ensure!(
+        !system.folder.starts_with(&folder),
+        "the retention folder {name} holds the policy itself; name the folder of the outputs"
+    );
+    ensure!(
+        !folder.ancestors().any(Path::is_symlink),
+        "the retention folder {name} is reached through a link, which is not followed"
+    );
     Ok(folder)
 }

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use csv::{ByteRecord, Reader, ReaderBuilder};
 use hardrail::digest::{DecimalMark, Digest, DigestOptions, SAMPLE_ROWS, Summary, Tally, same_column};
 
-use super::output::{Output, encode};
 use super::Export;
+use super::output::{Output, encode};
 use crate::System;
 
 /// Rows above the header, at most.
@@ -24,7 +24,12 @@ struct Layout {
 }
 
 fn reader<R: Read>(separator: u8, source: R) -> Reader<R> {
-    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).buffer_capacity(1 << 16).from_reader(source)
+    ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .buffer_capacity(1 << 16)
+        .from_reader(source)
 }
 
 fn cells(record: &ByteRecord) -> Vec<String> {
@@ -34,12 +39,20 @@ fn cells(record: &ByteRecord) -> Vec<String> {
 /// The header is the first row that has the most of the wanted columns, and then the most cells.
 fn layout(head: &[u8], wanted: &[String]) -> Option<Layout> {
     let candidates = b",;\t|".iter().flat_map(|&separator| {
-        let rows: Vec<Vec<String>> = reader(separator, head).byte_records().take(MAX_TITLE_ROWS).filter_map(|record| Some(cells(&record.ok()?))).collect();
+        let rows: Vec<Vec<String>> = reader(separator, head)
+            .byte_records()
+            .take(MAX_TITLE_ROWS)
+            .filter_map(|record| Some(cells(&record.ok()?)))
+            .collect();
         let widths: Vec<usize> = rows.iter().map(Vec::len).collect();
         rows.into_iter().enumerate().map(move |(title_rows, row)| {
             let found = wanted.iter().filter(|name| row.iter().any(|cell| same_column(cell, name))).count();
             let is_usual = widths.iter().filter(|&&width| width == row.len()).count() * 2 >= widths.len() - title_rows;
-            let score = (found, if is_usual || found > 0 { row.iter().filter(|cell| !cell.is_empty()).count() } else { 0 }, std::cmp::Reverse(title_rows));
+            let score = (
+                found,
+                if is_usual || found > 0 { row.iter().filter(|cell| !cell.is_empty()).count() } else { 0 },
+                std::cmp::Reverse(title_rows),
+            );
             (score, Layout { separator, title_rows, width: row.len() })
         })
     });
@@ -47,7 +60,13 @@ fn layout(head: &[u8], wanted: &[String]) -> Option<Layout> {
 }
 
 pub fn is_table(head: &[u8]) -> bool {
-    let is_regular = |layout: Layout| reader(layout.separator, head).byte_records().skip(layout.title_rows).take(20).all(|record| record.is_ok_and(|record| record.len() == layout.width));
+    let is_regular = |layout: Layout| {
+        reader(layout.separator, head)
+            .byte_records()
+            .skip(layout.title_rows)
+            .take(20)
+            .all(|record| record.is_ok_and(|record| record.len() == layout.width))
+    };
     layout(head, &[]).is_some_and(|layout| layout.width > 1 && is_regular(layout))
 }
 
@@ -69,7 +88,8 @@ impl Batch {
         while self.bytes.len() + self.cell_ends.len() < BATCH_BYTES && reader.read_byte_record(record)? {
             let start = self.bytes.len();
             self.bytes.extend_from_slice(record.as_slice());
-            self.cell_ends.extend((0..record.len()).filter_map(|index| record.range(index)).map(|range| start + range.end));
+            self.cell_ends
+                .extend((0..record.len()).filter_map(|index| record.range(index)).map(|range| start + range.end));
             self.rows.push((record.position().map_or(0, csv::Position::line), self.cell_ends.len() - 1));
         }
         Ok(())
@@ -80,7 +100,12 @@ impl Batch {
     }
 
     fn digest(&self, digest: &Digest, layout: Layout, json: bool, tally: &mut Tally) -> Result<Vec<u8>> {
-        let not_utf8 = |byte| anyhow!("line {} is not UTF-8 text\nhelp: Excel's plain CSV needs --encoding windows-1252; or save it as CSV UTF-8", self.line_at(byte));
+        let not_utf8 = |byte| {
+            anyhow!(
+                "line {} is not UTF-8 text\nhelp: Excel's plain CSV needs --encoding windows-1252; or save it as CSV UTF-8",
+                self.line_at(byte)
+            )
+        };
         let text = str::from_utf8(&self.bytes).map_err(|error| not_utf8(error.valid_up_to()))?;
         if let Some(&end) = self.cell_ends.iter().find(|&&end| !text.is_char_boundary(end)) {
             return Err(not_utf8(end));
@@ -89,12 +114,20 @@ impl Batch {
         for newline in memchr::memchr_iter(b'\n', &self.bytes).filter(|_| layout.width > 2) {
             let cell_end = self.cell_ends[self.cell_ends.partition_point(|&end| end <= newline)];
             let line = self.bytes[newline + 1..cell_end].split(|&byte| byte == b'\n').next().unwrap_or_default();
-            if line.windows(2).filter(|pair| pair[0] == layout.separator && pair[1] != b' ').count() >= layout.width - 1 {
+            if line.windows(2).filter(|pair| pair[0] == layout.separator && pair[1] != b' ').count() >= layout.width - 1
+            {
                 bail!("line {} seems to open a quote that it never closes", self.line_at(newline));
             }
         }
         let (mut first, mut bytes) = (0, Vec::with_capacity(self.bytes.len()));
-        let rows = self.rows.iter().map(|&(line, last)| (line, self.cell_ends[std::mem::replace(&mut first, last)..=last].windows(2).map(|cell| &text[cell[0]..cell[1]])));
+        let rows = self.rows.iter().map(|&(line, last)| {
+            (
+                line,
+                self.cell_ends[std::mem::replace(&mut first, last)..=last]
+                    .windows(2)
+                    .map(|cell| &text[cell[0]..cell[1]]),
+            )
+        });
         digest.rows(rows, tally, &mut |row| encode(row, json, &mut bytes))?;
         Ok(bytes)
     }
@@ -102,7 +135,8 @@ impl Batch {
 
 pub fn digest(system: &System, options: &DigestOptions, export: &Export, output: &mut Output) -> Result<Summary> {
     let layout = layout(&export.head()?, &system.guard.digest_columns(options)?).context("the file is empty")?;
-    let opening = reader(layout.separator, export.reader()?).into_byte_records().skip(layout.title_rows).take(1 + SAMPLE_ROWS);
+    let opening =
+        reader(layout.separator, export.reader()?).into_byte_records().skip(layout.title_rows).take(1 + SAMPLE_ROWS);
     let opening = opening.map(|record| Ok(cells(&record?))).collect::<Result<Vec<_>>>()?;
     let lean = (layout.separator == b',').then_some(DecimalMark::Point);
     let digest = system.guard.digest(options, &opening[0], &opening[1..], lean, system)?;
@@ -117,7 +151,9 @@ pub fn digest(system: &System, options: &DigestOptions, export: &Export, output:
         let (mut batch, mut record, mut tally) = (Batch::default(), ByteRecord::new(), Tally::default());
         while let Ok(mut shared) = shared.lock() {
             let ((place, result), filled) = (mpsc::sync_channel(1), batch.fill(&mut shared.0, &mut record));
-            if filled.is_ok() && batch.rows.is_empty() || shared.1.as_ref().is_none_or(|places| places.send(result).is_err()) {
+            if filled.is_ok() && batch.rows.is_empty()
+                || shared.1.as_ref().is_none_or(|places| places.send(result).is_err())
+            {
                 shared.1 = None;
                 break;
             }
@@ -127,10 +163,14 @@ pub fn digest(system: &System, options: &DigestOptions, export: &Export, output:
         tally
     };
     let tally = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..std::thread::available_parallelism().map_or(1, |count| count.get().min(4))).map(|_| scope.spawn(work)).collect();
+        let workers: Vec<_> = (0..std::thread::available_parallelism().map_or(1, |count| count.get().min(4)))
+            .map(|_| scope.spawn(work))
+            .collect();
         in_order.into_iter().try_for_each(|result| Ok::<_, anyhow::Error>(output.rows(&mut result.recv()??)?))?;
         let mut total = Tally::default();
-        workers.into_iter().try_for_each(|worker| Ok::<_, anyhow::Error>(total.merge(worker.join().map_err(|_| anyhow!("a worker failed"))?)?))?;
+        workers.into_iter().try_for_each(|worker| {
+            Ok::<_, anyhow::Error>(total.merge(worker.join().map_err(|_| anyhow!("a worker failed"))?)?)
+        })?;
         Ok::<_, anyhow::Error>(total)
     })?;
     let mut bytes = Vec::new();

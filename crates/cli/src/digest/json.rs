@@ -36,7 +36,11 @@ impl<'de> Visitor<'de> for Each<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
         while let Some(key) = fields.next_key::<String>()? {
-            if WRAPPERS.contains(&key.as_str()) { fields.next_value_seed(Each(self.0))? } else { fields.next_value::<IgnoredAny>().map(drop)? }
+            if WRAPPERS.contains(&key.as_str()) {
+                fields.next_value_seed(Each(self.0))?
+            } else {
+                fields.next_value::<IgnoredAny>().map(drop)?
+            }
         }
         Ok(())
     }
@@ -52,7 +56,11 @@ impl<'de> DeserializeSeed<'de> for Each<'_> {
 
 /// The parser's own message may quote a value.
 fn invalid(error: &serde_json::Error, lines_before: usize) -> anyhow::Error {
-    anyhow!("line {}, column {} is not valid JSON in UTF-8, or not a list of records", lines_before + error.line(), error.column())
+    anyhow!(
+        "line {}, column {} is not valid JSON in UTF-8, or not a list of records",
+        lines_before + error.line(),
+        error.column()
+    )
 }
 
 fn for_each(export: &Export, mut visit: impl FnMut(Value) -> Result<()>) -> Result<()> {
@@ -86,14 +94,21 @@ pub fn digest(system: &System, options: &DigestOptions, export: &Export, output:
         opening.extend((opening.len() < SAMPLE_ROWS).then_some(record));
         Ok(())
     })?;
-    anyhow::ensure!(!opening.is_empty(), "no records were found; expected a list, one record a line, or a list under one of: {}", WRAPPERS.join(", "));
-    let sample: Vec<Vec<String>> = opening.iter().map(|record| fields.row(record).into_iter().map(Into::into).collect()).collect();
+    anyhow::ensure!(
+        !opening.is_empty(),
+        "no records were found; expected a list, one record a line, or a list under one of: {}",
+        WRAPPERS.join(", ")
+    );
+    let sample: Vec<Vec<String>> =
+        opening.iter().map(|record| fields.row(record).into_iter().map(Into::into).collect()).collect();
     let digest = system.guard.digest(options, &fields.header, &sample, Some(DecimalMark::Point), system)?;
     output.header(digest.columns())?;
     let (mut tally, mut bytes, mut number, json) = (Tally::default(), Vec::new(), 0, output.json);
     for_each(export, |record| {
         number += 1;
-        digest.rows([(number, fields.row(&record).iter().map(|cell| &**cell))], &mut tally, &mut |row| encode(row, json, &mut bytes))?;
+        digest.rows([(number, fields.row(&record).iter().map(|cell| &**cell))], &mut tally, &mut |row| {
+            encode(row, json, &mut bytes)
+        })?;
         Ok(output.rows(&mut bytes)?)
     })?;
     let summary = digest.finish(tally, &mut |row| encode(row, json, &mut bytes));

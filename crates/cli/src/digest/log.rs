@@ -10,12 +10,16 @@ use super::output::{Output, encode};
 use crate::System;
 
 pub fn digest(system: &System, options: &DigestOptions, export: &Export, output: &mut Output) -> Result<Summary> {
-    ensure!([&options.keep, &options.group_by, &options.sum, &options.mean].iter().all(|columns| columns.is_empty()), "a log has no columns to keep or group by");
+    ensure!(
+        [&options.keep, &options.group_by, &options.sum, &options.mean].iter().all(|columns| columns.is_empty()),
+        "a log has no columns to keep or group by"
+    );
     export.head()?;
     // One redactor reads all the lines, since a private key spans several.
     let (opt_out, mut redactor) = (system.guard.digest_opt_out(options, system)?, system.guard.byte_redactor()?);
     let mut summary = Summary::default();
-    let (mut reader, mut line, mut redacted, mut bytes) = (BufReader::new(export.reader()?), Vec::new(), Vec::new(), Vec::new());
+    let (mut reader, mut line, mut redacted, mut bytes) =
+        (BufReader::new(export.reader()?), Vec::new(), Vec::new(), Vec::new());
     output.header(&["line".to_owned()])?;
     loop {
         line.clear();
@@ -26,7 +30,8 @@ pub fn digest(system: &System, options: &DigestOptions, export: &Export, output:
             continue;
         }
         summary.redacted_cells += redactor.push(&line, is_last, &mut redacted);
-        let whole = if is_last { redacted.len() } else { memchr::memrchr(b'\n', &redacted).map_or(0, |newline| newline + 1) };
+        let whole =
+            if is_last { redacted.len() } else { memchr::memrchr(b'\n', &redacted).map_or(0, |newline| newline + 1) };
         for line in String::from_utf8_lossy(&redacted[..whole]).lines().filter(|line| !line.trim().is_empty()) {
             encode(&[line.trim().into()], output.json, &mut bytes);
         }

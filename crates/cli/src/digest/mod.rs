@@ -29,7 +29,13 @@ struct Export {
 
 impl Export {
     fn open(args: &DigestArgs) -> Result<Self> {
-        let encoding = args.encoding.as_ref().map(|label| Encoding::for_label(label.as_bytes()).with_context(|| format!("there is no encoding named {label}"))).transpose()?;
+        let encoding = args
+            .encoding
+            .as_ref()
+            .map(|label| {
+                Encoding::for_label(label.as_bytes()).with_context(|| format!("there is no encoding named {label}"))
+            })
+            .transpose()?;
         let file = if args.file.is_file() {
             File::open(&args.file)?
         } else {
@@ -37,26 +43,39 @@ impl Export {
             io::copy(&mut input::open_raw(&args.file)?, &mut copy)?;
             copy
         };
-        let progress = ProgressBar::new(file.metadata()?.len()).with_style(ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}")?);
+        let progress = ProgressBar::new(file.metadata()?.len())
+            .with_style(ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}")?);
         Ok(Self { file, encoding, progress })
     }
 
     fn reader(&self) -> Result<impl Read + Send + '_> {
         (&self.file).rewind()?;
         self.progress.reset();
-        Ok(DecodeReaderBytesBuilder::new().encoding(self.encoding).bom_override(true).utf8_passthru(self.encoding.is_none()).strip_bom(true).build(self.progress.wrap_read(&self.file)))
+        Ok(DecodeReaderBytesBuilder::new()
+            .encoding(self.encoding)
+            .bom_override(true)
+            .utf8_passthru(self.encoding.is_none())
+            .strip_bom(true)
+            .build(self.progress.wrap_read(&self.file)))
     }
 
     fn head(&self) -> Result<Vec<u8>> {
         let mut head = Vec::new();
         self.reader()?.take(1 << 20).read_to_end(&mut head)?;
-        anyhow::ensure!(!head.contains(&0), "this is not a text file; save a workbook as CSV, and name any other encoding with --encoding");
+        anyhow::ensure!(
+            !head.contains(&0),
+            "this is not a text file; save a workbook as CSV, and name any other encoding with --encoding"
+        );
         Ok(head)
     }
 }
 
 pub fn digest(system: &System, args: &DigestArgs, json: bool, out: &mut dyn Write) -> Result<Exit> {
-    let opt_out = args.opt_out.as_ref().map(|path| std::fs::read(path).with_context(|| path.display().to_string())).transpose()?;
+    let opt_out = args
+        .opt_out
+        .as_ref()
+        .map(|path| std::fs::read(path).with_context(|| path.display().to_string()))
+        .transpose()?;
     let options = DigestOptions {
         keep: args.keep.clone(),
         tool: args.tool.clone(),
@@ -64,7 +83,10 @@ pub fn digest(system: &System, args: &DigestArgs, json: bool, out: &mut dyn Writ
         sum: args.sum.clone(),
         mean: args.mean.clone(),
         min_group: args.min_group,
-        decimal: args.decimal.as_ref().map(|mark| if mark == "comma" { DecimalMark::Comma } else { DecimalMark::Point }),
+        decimal: args
+            .decimal
+            .as_ref()
+            .map(|mark| if mark == "comma" { DecimalMark::Comma } else { DecimalMark::Point }),
         opt_out: opt_out.map(|bytes| input::decode(&bytes)),
     };
     let mut output = Output::new(args.output.as_deref(), &args.file, json)?;
@@ -88,18 +110,34 @@ pub fn digest(system: &System, args: &DigestArgs, json: bool, out: &mut dyn Writ
 fn guess_format(path: &Path, export: &Export, options: &DigestOptions) -> Result<ExportFormat> {
     let head = export.head()?;
     let mut visible = head.iter().filter(|byte| !byte.is_ascii_whitespace());
-    let is_json = matches!((visible.next(), visible.next()), (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{' | b']')));
+    let is_json =
+        matches!((visible.next(), visible.next()), (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{' | b']')));
     let name = path.to_string_lossy().to_ascii_lowercase();
-    let is_log = (name.ends_with(".log") || name.contains(".log.") || name.ends_with(".txt") && !delimited::is_table(&head)) && options.keep.is_empty() && options.group_by.is_empty();
-    Ok(if is_log { ExportFormat::Log } else if is_json { ExportFormat::Json } else { ExportFormat::Csv })
+    let is_log =
+        (name.ends_with(".log") || name.contains(".log.") || name.ends_with(".txt") && !delimited::is_table(&head))
+            && options.keep.is_empty()
+            && options.group_by.is_empty();
+    Ok(if is_log {
+        ExportFormat::Log
+    } else if is_json {
+        ExportFormat::Json
+    } else {
+        ExportFormat::Csv
+    })
 }
 
 fn report(summary: &Summary) {
-    eprintln!("Rows read: {}. Dropped as opted out: {}. Cells redacted: {}.", summary.rows, summary.opted_out_rows, summary.redacted_cells);
+    eprintln!(
+        "Rows read: {}. Dropped as opted out: {}. Cells redacted: {}.",
+        summary.rows, summary.opted_out_rows, summary.redacted_cells
+    );
     if !summary.dropped_columns.is_empty() {
         eprintln!("Columns dropped: {}.", summary.dropped_columns.join(", ").replace(char::is_control, " "));
     }
-    for (what, count) in [("Repeated headers and totals skipped", summary.skipped_rows), ("Small groups suppressed", summary.suppressed_groups)] {
+    for (what, count) in [
+        ("Repeated headers and totals skipped", summary.skipped_rows),
+        ("Small groups suppressed", summary.suppressed_groups),
+    ] {
         if count > 0 {
             eprintln!("{what}: {count}.");
         }

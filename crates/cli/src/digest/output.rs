@@ -24,9 +24,12 @@ pub fn encode(row: &[Cow<str>], json: bool, bytes: &mut Vec<u8>) {
     for (index, cell) in row.iter().enumerate() {
         bytes.extend_from_slice(&b","[..usize::from(index > 0)]);
         let is_number = || cell.len() > 1 && cell[1..].bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        let is_formula = cell.starts_with(['=', '@', '\t', '\r', '＝', '＋', '－', '＠']) || cell.starts_with(['+', '-']) && !is_number();
+        let is_formula = cell.starts_with(['=', '@', '\t', '\r', '＝', '＋', '－', '＠'])
+            || cell.starts_with(['+', '-']) && !is_number();
         // A spreadsheet set to split at semicolons or tabs would start a new cell inside an unquoted one.
-        let needs_quotes = cell.bytes().fold(cell.is_empty() && row.len() == 1, |needs, byte| needs | matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t'));
+        let needs_quotes = cell.bytes().fold(cell.is_empty() && row.len() == 1, |needs, byte| {
+            needs | matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t')
+        });
         let quote = &b"\""[..usize::from(needs_quotes)];
         let text = if needs_quotes && cell.contains('"') { &Cow::Owned(cell.replace('"', "\"\"")) } else { cell };
         for part in [quote, &b"'"[..usize::from(is_formula)], text.as_bytes(), quote] {
@@ -38,14 +41,22 @@ pub fn encode(row: &[Cow<str>], json: bool, bytes: &mut Vec<u8>) {
 
 impl Output {
     pub fn new(target: Option<&Path>, source: &Path, json: bool) -> Result<Self> {
-        let same = target.and_then(|target| target.canonicalize().ok()).is_some_and(|target| source.canonicalize().is_ok_and(|source| source == target));
+        let same = target
+            .and_then(|target| target.canonicalize().ok())
+            .is_some_and(|target| source.canonicalize().is_ok_and(|source| source == target));
         ensure!(!same, "the output would replace the export itself");
         let file = match target {
             // Beside the target, so that it can be renamed into place.
-            Some(target) => NamedTempFile::new_in(std::path::absolute(target)?.parent().unwrap_or(target)).with_context(|| target.display().to_string())?,
+            Some(target) => NamedTempFile::new_in(std::path::absolute(target)?.parent().unwrap_or(target))
+                .with_context(|| target.display().to_string())?,
             None => NamedTempFile::new()?,
         };
-        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), target: target.map(Into::into), json, has_rows: false })
+        Ok(Self {
+            file: BufWriter::with_capacity(1 << 16, file),
+            target: target.map(Into::into),
+            json,
+            has_rows: false,
+        })
     }
 
     pub fn header(&mut self, columns: &[String]) -> io::Result<()> {

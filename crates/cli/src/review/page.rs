@@ -2,7 +2,8 @@
 
 use hardrail::review::{Item, Review, Status};
 
-const STATUSES: [(Status, &str, &str); 3] = [(Status::Done, "Done", "done"), (Status::Open, "Open", "open"), (Status::NeedsPerson, "Needs a person", "person")];
+const STATUSES: [(Status, &str, &str); 3] =
+    [(Status::Done, "Done", "done"), (Status::Open, "Open", "open"), (Status::NeedsPerson, "Needs a person", "person")];
 
 enum Block {
     Title(String),
@@ -20,20 +21,42 @@ fn blocks(review: &Review) -> Vec<Block> {
     let mut blocks = vec![
         Block::Title(format!("Review of {}", review.agent.as_deref().unwrap_or("an unnamed agent"))),
         Block::Note(format!("{counts} Owner: {}.", review.owner.as_deref().unwrap_or("not stated"))),
-        Block::Table("Before the first run", &["Check", "Status", "Finding", "Next step"], review.checks.iter().map(row).collect()),
-        Block::Table("Personal data (GDPR)", &["Question", "Status", "Answer", "Next step"], review.questions.iter().map(row).collect()),
+        Block::Table(
+            "Before the first run",
+            &["Check", "Status", "Finding", "Next step"],
+            review.checks.iter().map(row).collect(),
+        ),
+        Block::Table(
+            "Personal data (GDPR)",
+            &["Question", "Status", "Answer", "Next step"],
+            review.questions.iter().map(row).collect(),
+        ),
     ];
-    let lists = [("Worth a second look", Some(&review.flags)), ("Permissions never used, to be removed", review.unused_permissions.as_ref())];
-    blocks.extend(lists.into_iter().filter_map(|(title, items)| Some(Block::List(title, items.filter(|items| !items.is_empty())?.clone()))));
-    blocks.extend(review.sections.iter().map(|section| Block::Table(section.title, section.columns, section.rows.clone())));
-    blocks.push(Block::Note(format!("Policy fingerprint: {}. This page is a starting point for counsel, not legal advice.", review.fingerprint)));
+    let lists = [
+        ("Worth a second look", Some(&review.flags)),
+        ("Permissions never used, to be removed", review.unused_permissions.as_ref()),
+    ];
+    blocks.extend(
+        lists
+            .into_iter()
+            .filter_map(|(title, items)| Some(Block::List(title, items.filter(|items| !items.is_empty())?.clone()))),
+    );
+    blocks.extend(
+        review.sections.iter().map(|section| Block::Table(section.title, section.columns, section.rows.clone())),
+    );
+    blocks.push(Block::Note(format!(
+        "Policy fingerprint: {}. This page is a starting point for counsel, not legal advice.",
+        review.fingerprint
+    )));
     blocks
 }
 
 fn escape_markdown(text: &str) -> String {
     let chars: Vec<char> = text.trim().chars().collect();
     let escape = |(index, &c): (usize, &char)| {
-        let is_inside_word = index > 0 && chars[index - 1].is_alphanumeric() && chars.get(index + 1).is_some_and(|next| next.is_alphanumeric());
+        let is_inside_word = index > 0
+            && chars[index - 1].is_alphanumeric()
+            && chars.get(index + 1).is_some_and(|next| next.is_alphanumeric());
         match c {
             '<' => "&lt;".to_owned(),
             '&' => "&amp;".to_owned(),
@@ -52,7 +75,9 @@ pub fn markdown(review: &Review) -> String {
     let render = |block: Block| match block {
         Block::Title(text) => format!("# {}\n", escape_markdown(&text)),
         Block::Note(text) => escape_markdown(&text) + "\n",
-        Block::List(title, items) => items.iter().fold(format!("## {title}\n\n"), |list, item| list + "- " + &escape_markdown(item) + "\n"),
+        Block::List(title, items) => {
+            items.iter().fold(format!("## {title}\n\n"), |list, item| list + "- " + &escape_markdown(item) + "\n")
+        }
         Block::Table(title, columns, rows) => {
             let head = format!("## {title}\n\n| {} |\n{}|\n", columns.join(" | "), "|---".repeat(columns.len()));
             rows.iter().fold(head, |table, row| table + &line(row.iter().map(|cell| escape_markdown(cell)).collect()))
@@ -62,19 +87,38 @@ pub fn markdown(review: &Review) -> String {
 }
 
 fn element(name: &str, text: &str) -> String {
-    let class = STATUSES.iter().find(|status| status.1 == text).map_or_else(String::new, |status| format!(" class=\"{}\"", status.2));
+    let class = STATUSES
+        .iter()
+        .find(|status| status.1 == text)
+        .map_or_else(String::new, |status| format!(" class=\"{}\"", status.2));
     format!("<{name}{class}>{}</{name}>", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
 }
 
 pub fn html(review: &Review) -> String {
-    let all = |name: &str, texts: &mut dyn Iterator<Item = &str>| texts.map(|text| element(name, text)).collect::<String>();
+    let all =
+        |name: &str, texts: &mut dyn Iterator<Item = &str>| texts.map(|text| element(name, text)).collect::<String>();
     let render = |block: Block| match block {
-        Block::Title(text) => format!("{}\n<style>\n{}</style>\n{}\n", element("title", &text), include_str!("page.css"), element("h1", &text)),
+        Block::Title(text) => format!(
+            "{}\n<style>\n{}</style>\n{}\n",
+            element("title", &text),
+            include_str!("page.css"),
+            element("h1", &text)
+        ),
         Block::Note(text) => element("p", &text) + "\n",
-        Block::List(title, items) => format!("{}\n<ul>{}</ul>\n", element("h2", title), all("li", &mut items.iter().map(String::as_str))),
+        Block::List(title, items) => {
+            format!("{}\n<ul>{}</ul>\n", element("h2", title), all("li", &mut items.iter().map(String::as_str)))
+        }
         Block::Table(title, columns, rows) => {
-            let rows: Vec<String> = rows.iter().map(|row| format!("<tr>{}</tr>\n", all("td", &mut row.iter().map(String::as_str)))).collect();
-            format!("{}\n<table>\n<thead><tr>{}</tr></thead>\n{}</table>\n", element("h2", title), all("th", &mut columns.iter().copied()), rows.concat())
+            let rows: Vec<String> = rows
+                .iter()
+                .map(|row| format!("<tr>{}</tr>\n", all("td", &mut row.iter().map(String::as_str))))
+                .collect();
+            format!(
+                "{}\n<table>\n<thead><tr>{}</tr></thead>\n{}</table>\n",
+                element("h2", title),
+                all("th", &mut columns.iter().copied()),
+                rows.concat()
+            )
         }
     };
     let head = "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\

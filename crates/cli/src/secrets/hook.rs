@@ -22,9 +22,11 @@ fn git_path(inside: &Path, query: &[&str]) -> Result<PathBuf> {
 /// Whether the repository has this hook, or has hardrail among its pre-commit hooks.
 pub fn blocks_pushes(inside: &Path) -> bool {
     let mentions = |query: &[&str], file: &str, text: &str| {
-        git_path(inside, query).is_ok_and(|folder| std::fs::read_to_string(folder.join(file)).is_ok_and(|content| content.contains(text)))
+        git_path(inside, query)
+            .is_ok_and(|folder| std::fs::read_to_string(folder.join(file)).is_ok_and(|content| content.contains(text)))
     };
-    mentions(&["--git-path", "hooks"], "pre-push", CALL) || mentions(&["--show-toplevel"], ".pre-commit-config.yaml", "hardrail-")
+    mentions(&["--git-path", "hooks"], "pre-push", CALL)
+        || mentions(&["--show-toplevel"], ".pre-commit-config.yaml", "hardrail-")
 }
 
 pub fn install_hook(launcher: &[OsString], out: &mut dyn Write) -> Result<Exit> {

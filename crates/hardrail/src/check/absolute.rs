@@ -26,15 +26,25 @@ impl Checker {
             let pair = index.checked_sub(1).and_then(|before| tokens.get(before..=index));
             pair.is_some_and(|pair| {
                 let is_joiner = |token: &Token| b"_'".map(u32::from).contains(&token.word);
-                matches!((pair[0].kind, pair[1].kind), (Kind::Word, Kind::Number) | (Kind::Number, Kind::Word)) || pair.iter().any(is_joiner)
+                matches!((pair[0].kind, pair[1].kind), (Kind::Word, Kind::Number) | (Kind::Number, Kind::Word))
+                    || pair.iter().any(is_joiner)
             })
         };
-        (0..tokens.len()).flat_map(|start| judge.entries(BLOCKING, start).map(move |entry| (start, entry))).find_map(|(start, entry)| {
-            let (Role::Forbid(rule), conditions) = (entry.role, &self.conditions[entry.conditions as usize]) else { return None };
-            let is_conditional = conditions.negation || conditions.near.is_some() || conditions.unless.len() + conditions.not_near.len() + conditions.about.len() > 0;
-            let end = judge.holds(entry, start).ok().flatten().filter(|_| !is_conditional && !entry.has_wildcards)?;
-            let is_stable = !may_fuse(start) && !may_fuse(end) && !tokens[start..end].iter().any(|token| self.vocabulary.has_twin(token.word));
-            is_stable.then(|| &self.rules[rule as usize])
-        })
+        (0..tokens.len()).flat_map(|start| judge.entries(BLOCKING, start).map(move |entry| (start, entry))).find_map(
+            |(start, entry)| {
+                let (Role::Forbid(rule), conditions) = (entry.role, &self.conditions[entry.conditions as usize]) else {
+                    return None;
+                };
+                let is_conditional = conditions.negation
+                    || conditions.near.is_some()
+                    || conditions.unless.len() + conditions.not_near.len() + conditions.about.len() > 0;
+                let end =
+                    judge.holds(entry, start).ok().flatten().filter(|_| !is_conditional && !entry.has_wildcards)?;
+                let is_stable = !may_fuse(start)
+                    && !may_fuse(end)
+                    && !tokens[start..end].iter().any(|token| self.vocabulary.has_twin(token.word));
+                is_stable.then(|| &self.rules[rule as usize])
+            },
+        )
     }
 }

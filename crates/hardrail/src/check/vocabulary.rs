@@ -74,7 +74,11 @@ impl Vocabulary {
 
     /// Whether some accented or look-alike spelling of this word is a different word to the rules.
     pub fn has_twin(&self, word: u32) -> bool {
-        self.key(word) != 0 && self.numbers.iter().any(|(spelling, &other)| other != word && self.numbers.get(skeleton(spelling).as_str()) == Some(&word))
+        self.key(word) != 0
+            && self
+                .numbers
+                .iter()
+                .any(|(spelling, &other)| other != word && self.numbers.get(skeleton(spelling).as_str()) == Some(&word))
     }
 
     pub fn has_role(&self, token: &Token, role: u16) -> bool {

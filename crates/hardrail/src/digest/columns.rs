@@ -14,14 +14,21 @@ const IDENTIFIERS: [(&str, &str); 4] = [
     ("email", "email mail courriel correo"),
     ("phone", "phone telephone tel mobile cell fax telefon telefono handy portable movil whatsapp"),
     ("address", "address street adresse rue strasse anschrift direccion calle"),
-    ("id", "ssn iban card passport licence license dob birth birthdate birthday naissance geburtsdatum nacimiento nino dni nif ip id"),
+    (
+        "id",
+        "ssn iban card passport licence license dob birth birthdate birthday naissance geburtsdatum nacimiento nino dni nif ip id",
+    ),
 ];
 
 /// The placeholder for this column's values, if they identify a person.
 pub(super) fn identity(column: &str) -> Option<&'static str> {
     let words: Vec<String> = identifier_words(column).iter().map(|word| fold::skeleton(word)).collect();
     let has = |known| words.iter().any(|word| among(word, known));
-    IDENTIFIERS.iter().find(|identifier| has(identifier.1)).map(|identifier| identifier.0).or((has(NAMES) && !has(NOT_NAMES)).then_some("name"))
+    IDENTIFIERS
+        .iter()
+        .find(|identifier| has(identifier.1))
+        .map(|identifier| identifier.0)
+        .or((has(NAMES) && !has(NOT_NAMES)).then_some("name"))
 }
 
 /// Whether two column names are the same but for letter case, accents, spacing and underscores.

@@ -34,12 +34,20 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, key: Vec<String>, count: u64, totals: impl ExactSizeIterator<Item = (Decimal, u64)>) -> Result<()> {
+    pub(super) fn add(
+        &mut self,
+        key: Vec<String>,
+        count: u64,
+        totals: impl ExactSizeIterator<Item = (Decimal, u64)>,
+    ) -> Result<()> {
         let group = self.groups.entry(key).or_default();
         group.count += count;
         group.totals.resize(totals.len(), Default::default());
         for (known, (total, cells)) in group.totals.iter_mut().zip(totals) {
-            *known = (known.0.checked_add(total).ok_or_else(|| Error::input("a sum has more than 28 digits"))?, known.1 + cells);
+            *known = (
+                known.0.checked_add(total).ok_or_else(|| Error::input("a sum has more than 28 digits"))?,
+                known.1 + cells,
+            );
         }
         Ok(())
     }
@@ -58,7 +66,10 @@ impl Tally {
                 // A figure that comes from too few people would give them away, however large their group.
                 _ if cells < least.max(1) => String::new(),
                 Statistic::Sum => total.normalize().to_string(),
-                Statistic::Mean => (total / Decimal::from(cells)).round_dp_with_strategy(MEAN_PLACES, RoundingStrategy::MidpointAwayFromZero).normalize().to_string(),
+                Statistic::Mean => (total / Decimal::from(cells))
+                    .round_dp_with_strategy(MEAN_PLACES, RoundingStrategy::MidpointAwayFromZero)
+                    .normalize()
+                    .to_string(),
             });
             emit(&key.into_iter().chain([group.count.to_string()]).chain(figures).map(Cow::Owned).collect::<Vec<_>>());
         }

@@ -15,10 +15,22 @@ const MIN_ID: usize = 4;
 fn words(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
     let mut at = 0;
     std::iter::from_fn(move || {
-        let class = |c: char| if c.is_ascii() { if c.is_ascii_alphanumeric() { Class::Letter } else { Class::Space } } else { fold::classify(c) };
-        let (offset, first) = text[at..].char_indices().find(|(_, c)| matches!(class(*c), Class::Letter | Class::Digit | Class::Glyph))?;
+        let class = |c: char| {
+            if c.is_ascii() {
+                if c.is_ascii_alphanumeric() { Class::Letter } else { Class::Space }
+            } else {
+                fold::classify(c)
+            }
+        };
+        let (offset, first) = text[at..]
+            .char_indices()
+            .find(|(_, c)| matches!(class(*c), Class::Letter | Class::Digit | Class::Glyph))?;
         let start = at + offset;
-        let length = if class(first) == Class::Glyph { Some(first.len_utf8()) } else { text[start..].find(|c| !matches!(class(c), Class::Letter | Class::Accent)) };
+        let length = if class(first) == Class::Glyph {
+            Some(first.len_utf8())
+        } else {
+            text[start..].find(|c| !matches!(class(c), Class::Letter | Class::Accent))
+        };
         at = length.map_or(text.len(), |length| start + length);
         Some(start..at)
     })
@@ -61,7 +73,8 @@ impl<'a> Mentions<'a> {
         }
         let first = self.words.len();
         for text in words(value).take(32).map(|range| &value[range]) {
-            let is_enough = kind == "name" && text.chars().nth(1).is_some() && (text.len() > 3 || !among(text, PARTICLES));
+            let is_enough =
+                kind == "name" && text.chars().nth(1).is_some() && (text.len() > 3 || !among(text, PARTICLES));
             self.filter |= if is_enough || self.words.len() == first { bit(text) } else { 0 };
             self.words.push(Word { text, kind, is_enough, value_length: 0 });
         }
@@ -77,15 +90,29 @@ impl<'a> Mentions<'a> {
         let mut rest = words(&text);
         while let Some(range) = rest.next() {
             let word = &text[range.clone()];
-            if range.start < copied || self.filter & bit(word) == 0 || text[..range.start].ends_with('[') && text[range.end..].starts_with(']') && word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            if range.start < copied
+                || self.filter & bit(word) == 0
+                || text[..range.start].ends_with('[')
+                    && text[range.end..].starts_with(']')
+                    && word.bytes().all(|byte| byte.is_ascii_lowercase())
+            {
                 continue;
             }
-            let matches = self.words.iter().enumerate().filter(|(_, known)| same_word(known.text, word)).filter_map(|(index, known)| {
-                let mut following = rest.clone();
-                let others = self.words.get(index + 1..index + known.value_length);
-                let whole = others.and_then(|others| others.iter().try_fold(range.end, |_, other| following.next().filter(|next| same_word(other.text, &text[next.clone()])).map(|next| next.end)));
-                Some((whole.or(known.is_enough.then_some(range.end))?, known.kind))
-            });
+            let matches = self.words.iter().enumerate().filter(|(_, known)| same_word(known.text, word)).filter_map(
+                |(index, known)| {
+                    let mut following = rest.clone();
+                    let others = self.words.get(index + 1..index + known.value_length);
+                    let whole = others.and_then(|others| {
+                        others.iter().try_fold(range.end, |_, other| {
+                            following
+                                .next()
+                                .filter(|next| same_word(other.text, &text[next.clone()]))
+                                .map(|next| next.end)
+                        })
+                    });
+                    Some((whole.or(known.is_enough.then_some(range.end))?, known.kind))
+                },
+            );
             if let Some((end, kind)) = matches.max() {
                 if kind != last_kind || !matches!(&text[copied..range.start], " " | "-" | "'") {
                     output.extend([&text[copied..range.start], "[", kind, "]"]);

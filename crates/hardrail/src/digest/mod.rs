@@ -101,31 +101,49 @@ impl Guard {
             return Ok(named.collect());
         }
         let fields = &self.loaded.spec.data.fields;
-        let mut chosen = fields.iter().filter(|(tool, _)| options.tool.as_ref().is_none_or(|wanted| wanted == tool.as_str()));
+        let mut chosen =
+            fields.iter().filter(|(tool, _)| options.tool.as_ref().is_none_or(|wanted| wanted == tool.as_str()));
         match (chosen.next(), chosen.next()) {
             (Some((_, listed)), None) => Ok(listed.keys().map(|field| field.value.clone()).chain(named).collect()),
             (None, _) if options.tool.is_none() => Ok(Vec::new()),
-            _ => Err(Error::input("name one tool of the policy's data.fields, or the columns to keep").suggest(options.tool.as_deref().unwrap_or_default(), fields.keys().map(|tool| tool.as_str()))),
+            _ => Err(Error::input("name one tool of the policy's data.fields, or the columns to keep")
+                .suggest(options.tool.as_deref().unwrap_or_default(), fields.keys().map(|tool| tool.as_str()))),
         }
     }
 
     /// A list that the policy names and that is missing or stale is an error.
     pub fn digest_opt_out(&self, options: &DigestOptions, host: &dyn Host) -> Result<OptOut> {
-        let own = self.loaded.spec.opt_out.as_ref().map(|spec| self.loaded.policy.opt_out_list(spec, host)).transpose()?;
+        let own =
+            self.loaded.spec.opt_out.as_ref().map(|spec| self.loaded.policy.opt_out_list(spec, host)).transpose()?;
         let own = own.transpose().map_err(|reason| Error::new(ErrorCode::MissingResource, reason))?;
         if options.opt_out.as_ref().is_some_and(|list| list.contains('\0')) {
             return Err(Error::input("the opt-out list is not a text file"));
         }
-        Ok(OptOut(own.into_iter().chain(options.opt_out.as_deref().map(|list| Arc::new(OptOutList::parse(list)))).collect()))
+        Ok(OptOut(
+            own.into_iter().chain(options.opt_out.as_deref().map(|list| Arc::new(OptOutList::parse(list)))).collect(),
+        ))
     }
 
     /// `sample` is the first `SAMPLE_ROWS` rows. `lean` is the decimal mark that the file's format suggests.
-    pub fn digest(&self, options: &DigestOptions, header: &[String], sample: &[Vec<String>], lean: Option<DecimalMark>, host: &dyn Host) -> Result<Digest> {
+    pub fn digest(
+        &self,
+        options: &DigestOptions,
+        header: &[String],
+        sample: &[Vec<String>],
+        lean: Option<DecimalMark>,
+        host: &dyn Host,
+    ) -> Result<Digest> {
         let redactor = self.redactor()?;
         // A file with no header has data here.
-        let listing = || format!("the columns are: {}", header.iter().map(|name| redactor.redact(name.trim(), None)).collect::<Vec<_>>().join(", "));
+        let listing = || {
+            format!(
+                "the columns are: {}",
+                header.iter().map(|name| redactor.redact(name.trim(), None)).collect::<Vec<_>>().join(", ")
+            )
+        };
         let find = |names: &[String]| {
-            let mut indexes = names.iter().map(|name| columns::find(name, header, &listing)).collect::<Result<Vec<_>>>()?;
+            let mut indexes =
+                names.iter().map(|name| columns::find(name, header, &listing)).collect::<Result<Vec<_>>>()?;
             let mut seen = crate::text::Set::default();
             indexes.retain(|index| seen.insert(*index));
             Ok::<_, Error>(indexes)
@@ -136,12 +154,22 @@ impl Guard {
             return Err(Error::input("name the columns to keep").with_help(listing()));
         }
         let describe = |(index, name): (usize, &String)| {
-            let cells = sample.iter().filter_map(move |row| row.get(index)).map(|cell| cell.trim()).filter(|cell| !cell.is_empty() && *cell != name.trim());
+            let cells = sample
+                .iter()
+                .filter_map(move |row| row.get(index))
+                .map(|cell| cell.trim())
+                .filter(|cell| !cell.is_empty() && *cell != name.trim());
             let (evidence, identity) = (numbers::evidence(cells.clone()), columns::identity(name));
             let is_numeric = evidence.is_ok() && identity.is_none() && cells.clone().next().is_some();
             // The name as it was asked for, so that the export's own spelling does not show in the digest.
             let shown = wanted.iter().find(|wanted| same_column(wanted, name)).unwrap_or(name);
-            Column { name: redactor.redact(shown.trim(), None).into_owned(), key: Key::new(name), identity, is_numeric, mark: options.decimal.or(evidence.ok().flatten()) }
+            Column {
+                name: redactor.redact(shown.trim(), None).into_owned(),
+                key: Key::new(name),
+                identity,
+                is_numeric,
+                mark: options.decimal.or(evidence.ok().flatten()),
+            }
         };
         let columns: Vec<Column> = header.iter().enumerate().map(describe).collect();
         let is_grouped = !options.group_by.is_empty() || !options.sum.is_empty() || !options.mean.is_empty();
@@ -149,17 +177,30 @@ impl Guard {
             return Err(Error::input("a smallest group size needs a column to group by"));
         }
         let shown = if is_grouped { find(&options.group_by)? } else { kept.clone() };
-        let mut statistics: Vec<(usize, Statistic)> = find(&options.sum)?.into_iter().map(|index| (index, Statistic::Sum)).collect();
+        let mut statistics: Vec<(usize, Statistic)> =
+            find(&options.sum)?.into_iter().map(|index| (index, Statistic::Sum)).collect();
         statistics.extend(find(&options.mean)?.into_iter().map(|index| (index, Statistic::Mean)));
         if statistics.is_empty() {
             let numeric = kept.iter().filter(|index| columns[**index].is_numeric && !shown.contains(index));
             statistics = numeric.flat_map(|&index| [(index, Statistic::Sum), (index, Statistic::Mean)]).collect();
         }
-        let figures = statistics.iter().map(|(index, statistic)| format!("{}_{}", if *statistic == Statistic::Sum { "sum" } else { "mean" }, columns[*index].name));
+        let figures = statistics.iter().map(|(index, statistic)| {
+            format!("{}_{}", if *statistic == Statistic::Sum { "sum" } else { "mean" }, columns[*index].name)
+        });
         Ok(Digest {
             guard: self.clone(),
-            output_columns: shown.iter().map(|&index| columns[index].name.clone()).chain(is_grouped.then(|| "count".to_owned())).chain(figures).collect(),
-            identifying: columns.iter().enumerate().filter(|(index, _)| !shown.contains(index)).filter_map(|(index, column)| Some((index, column.identity?))).collect(),
+            output_columns: shown
+                .iter()
+                .map(|&index| columns[index].name.clone())
+                .chain(is_grouped.then(|| "count".to_owned()))
+                .chain(figures)
+                .collect(),
+            identifying: columns
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| !shown.contains(index))
+                .filter_map(|(index, column)| Some((index, column.identity?)))
+                .collect(),
             min_group: is_grouped.then_some(options.min_group),
             opt_out: self.digest_opt_out(options, host)?,
             columns,
@@ -176,13 +217,19 @@ impl Digest {
     }
 
     /// Takes rows, each with the line number for errors. Unless the digest is grouped, it emits those that stay.
-    pub fn rows<'a>(&self, rows: impl IntoIterator<Item = (u64, impl Iterator<Item = &'a str>)>, tally: &mut Tally, emit: &mut dyn FnMut(&[Cow<str>])) -> Result<()> {
+    pub fn rows<'a>(
+        &self,
+        rows: impl IntoIterator<Item = (u64, impl Iterator<Item = &'a str>)>,
+        tally: &mut Tally,
+        emit: &mut dyn FnMut(&[Cow<str>]),
+    ) -> Result<()> {
         let (mut cells, mut output, mut mentions) = (Vec::new(), Vec::new(), Mentions::default());
         for (line, row) in rows {
             cells.clear();
             cells.extend(row.map(str::trim));
             if cells.iter().skip(self.columns.len()).any(|cell| !cell.is_empty()) {
-                return Err(Error::input(format!("line {line} has more cells than the header")).with_help("put quotes around a cell that holds the separator"));
+                return Err(Error::input(format!("line {line} has more cells than the header"))
+                    .with_help("put quotes around a cell that holds the separator"));
             }
             cells.resize(self.columns.len(), "");
             if cells.iter().all(|cell| cell.is_empty()) {
@@ -199,12 +246,18 @@ impl Digest {
             mentions.clear();
             self.identifying.iter().for_each(|&(index, kind)| mentions.add(kind, cells[index]));
             output.clear();
-            output.extend(self.shown.iter().map(|&index| self.cell(&self.columns[index], cells[index], &mentions, tally)));
+            output.extend(
+                self.shown.iter().map(|&index| self.cell(&self.columns[index], cells[index], &mentions, tally)),
+            );
             if self.min_group.is_none() {
                 emit(&output);
                 continue;
             }
-            let figures = self.statistics.iter().map(|&(index, _)| self.figure(&self.columns[index], cells[index], line)).collect::<Result<Vec<_>>>()?;
+            let figures = self
+                .statistics
+                .iter()
+                .map(|&(index, _)| self.figure(&self.columns[index], cells[index], line))
+                .collect::<Result<Vec<_>>>()?;
             tally.add(output.drain(..).map(Cow::into_owned).collect(), 1, figures.into_iter())?;
         }
         Ok(())
@@ -212,23 +265,34 @@ impl Digest {
 
     /// Emits the groups, if the digest is grouped.
     pub fn finish(&self, tally: Tally, emit: &mut dyn FnMut(&[Cow<str>])) -> Summary {
-        let is_used = |index: &usize| self.shown.contains(index) || self.statistics.iter().any(|statistic| statistic.0 == *index);
+        let is_used =
+            |index: &usize| self.shown.contains(index) || self.statistics.iter().any(|statistic| statistic.0 == *index);
         Summary {
             rows: tally.rows,
             opted_out_rows: tally.opted_out,
             skipped_rows: tally.skipped,
             redacted_cells: tally.changed_cells,
             suppressed_groups: tally.emit(&self.statistics, self.min_group.unwrap_or(0), emit),
-            dropped_columns: (0..self.columns.len()).filter(|index| !is_used(index)).map(|index| self.columns[index].name.clone()).filter(|name| !name.is_empty()).collect(),
+            dropped_columns: (0..self.columns.len())
+                .filter(|index| !is_used(index))
+                .map(|index| self.columns[index].name.clone())
+                .filter(|name| !name.is_empty())
+                .collect(),
         }
     }
 
     /// The header again, or a line of totals: its label, and nothing else but numbers.
     fn is_furniture(&self, cells: &[&str]) -> bool {
-        let is_header = cells.len() > 1 && cells.iter().zip(&self.columns).all(|(cell, column)| *cell == column.key.text().trim());
+        let is_header =
+            cells.len() > 1 && cells.iter().zip(&self.columns).all(|(cell, column)| *cell == column.key.text().trim());
         let label = cells[0].trim_end_matches(':');
-        let is_label = (5..=11).contains(&label.len()) && matches!(label.as_bytes()[0] | 0x20, b't' | b's' | b'g') && (among(label, "total totals totaux summe gesamt subtotal") || label.eq_ignore_ascii_case("grand total"));
-        is_header || is_label && cells[1..].iter().any(|cell| cell.is_empty()) && cells[1..].iter().all(|cell| !cell.contains(char::is_alphabetic))
+        let is_label = (5..=11).contains(&label.len())
+            && matches!(label.as_bytes()[0] | 0x20, b't' | b's' | b'g')
+            && (among(label, "total totals totaux summe gesamt subtotal") || label.eq_ignore_ascii_case("grand total"));
+        is_header
+            || is_label
+                && cells[1..].iter().any(|cell| cell.is_empty())
+                && cells[1..].iter().all(|cell| !cell.contains(char::is_alphabetic))
     }
 
     fn is_opted_out(&self, cells: &[&str]) -> bool {
@@ -262,7 +326,9 @@ impl Digest {
         match cell {
             "" => Ok(Default::default()),
             // The sum of a group of one would be the value itself.
-            _ if !self.guard.redactor.find_labelled(&column.key, cell).is_empty() => Err(refuse("is personal data, which cannot be added up")),
+            _ if !self.guard.redactor.find_labelled(&column.key, cell).is_empty() => {
+                Err(refuse("is personal data, which cannot be added up"))
+            }
             _ => Ok((numbers::parse(cell, column.mark, self.lean).map_err(refuse)?, 1)),
         }
     }

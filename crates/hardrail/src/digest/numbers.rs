@@ -21,10 +21,19 @@ pub(super) fn plain(cell: &str, mark: DecimalMark) -> Option<String> {
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let mut groups = whole.split([thousands, ' ', '\u{a0}', '\u{202f}', '\'']);
     let lead = groups.next()?;
-    let is_grouped = lead.len() == whole.len() || (1..=3).contains(&lead.len()) && !lead.starts_with('0') && groups.all(|group| group.len() == 3 && is_digits(group));
+    let is_grouped = lead.len() == whole.len()
+        || (1..=3).contains(&lead.len())
+            && !lead.starts_with('0')
+            && groups.all(|group| group.len() == 3 && is_digits(group));
     (is_grouped && is_digits(lead) && is_digits(fraction) && lead.len() + fraction.len() > 0).then(|| {
         let whole = whole.chars().filter(char::is_ascii_digit).chain(lead.is_empty().then_some('0'));
-        negative.map(|_| '-').into_iter().chain(whole).chain((!fraction.is_empty()).then_some('.')).chain(fraction.chars()).collect()
+        negative
+            .map(|_| '-')
+            .into_iter()
+            .chain(whole)
+            .chain((!fraction.is_empty()).then_some('.'))
+            .chain(fraction.chars())
+            .collect()
     })
 }
 
@@ -42,12 +51,15 @@ pub(super) fn evidence<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> Resu
 /// `lean` settles `1.234` when nothing else does.
 pub(super) fn parse(cell: &str, mark: Option<DecimalMark>, lean: Option<DecimalMark>) -> Result<Decimal, &'static str> {
     let read = |mark| plain(cell, mark).and_then(|digits| digits.parse::<Decimal>().ok());
-    let scientific = || cell.contains(['e', 'E']).then(|| crate::config::decimal(&cell.trim().replace(',', "."))).flatten();
+    let scientific =
+        || cell.contains(['e', 'E']).then(|| crate::config::decimal(&cell.trim().replace(',', "."))).flatten();
     let number = match mark {
         Some(mark) => read(mark),
         None => match (read(DecimalMark::Point), read(DecimalMark::Comma)) {
             (Some(a), Some(b)) if a != b && !(lean == Some(DecimalMark::Point) && cell.contains('.')) => {
-                return Err("could have a decimal mark or a thousands separator; set the decimal mark to point or comma");
+                return Err(
+                    "could have a decimal mark or a thousands separator; set the decimal mark to point or comma",
+                );
             }
             (point, comma) => point.or(comma),
         },

@@ -48,7 +48,11 @@ impl Fields {
                 self.header.push(name.to_owned());
             }
         });
-        if self.header.len() > 16_384 { Err(Error::input("the records have more than 16,384 different fields")) } else { Ok(()) }
+        if self.header.len() > 16_384 {
+            Err(Error::input("the records have more than 16,384 different fields"))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn row<'a>(&self, record: &'a Value) -> Vec<Cow<'a, str>> {
@@ -70,7 +74,11 @@ impl Guard {
         if records.is_empty() {
             fields.header = self.digest_columns(options)?;
         }
-        let sample: Vec<Vec<String>> = records.iter().take(SAMPLE_ROWS).map(|record| fields.row(record).into_iter().map(Into::into).collect()).collect();
+        let sample: Vec<Vec<String>> = records
+            .iter()
+            .take(SAMPLE_ROWS)
+            .map(|record| fields.row(record).into_iter().map(Into::into).collect())
+            .collect();
         let digest = self.digest(options, &fields.header, &sample, Some(super::DecimalMark::Point), host)?;
         let (mut tally, mut rows) = (Tally::default(), Vec::new());
         let mut emit = |row: &[Cow<str>]| rows.push(row.iter().map(ToString::to_string).collect());

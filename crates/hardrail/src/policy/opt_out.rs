@@ -50,7 +50,10 @@ impl OptOutList {
             .map(fold::skeleton)
         {
             for entry in recipients(cell.trim().trim_matches(['"', '\''])) {
-                let digits = phone(entry).filter(|_| !entry.contains('@') && crate::config::Date::try_from(entry.chars().take(10).collect::<String>()).is_err());
+                let digits = phone(entry).filter(|_| {
+                    !entry.contains('@')
+                        && crate::config::Date::try_from(entry.chars().take(10).collect::<String>()).is_err()
+                });
                 if let Some(digits) = digits {
                     list.phones.entry(digits[digits.len() - PHONE_KEY..].to_owned()).or_default().push(digits);
                 }

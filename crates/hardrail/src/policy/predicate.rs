@@ -156,10 +156,23 @@ impl When {
     /// Each input, whether it is a fact, and values on either side of its test.
     pub fn probes(&self) -> impl Iterator<Item = (&ArgPath, bool, Vec<Value>)> {
         self.tests.iter().map(|(path, fact, Predicate { test, .. })| {
-            let listed = test.is.iter().chain(test.one_of.iter().flatten().take(2)).chain(test.not_in.iter().flatten().take(1)).cloned();
-            let bounds: Vec<f64> = test.above.iter().chain(&test.below).filter_map(|bound| bound.0.to_string().parse().ok()).collect();
-            let numbers = bounds.iter().flat_map(|bound| [*bound, bound + 1.0, bound - 1.0, bounds.iter().sum::<f64>() / 2.0]).map(Value::from);
-            let addresses = test.domain_in.iter().chain(&test.domain_not_in).filter_map(|domains| Some(format!("a@{}", domains.first()?.trim_start_matches('@')).into()));
+            let listed = test
+                .is
+                .iter()
+                .chain(test.one_of.iter().flatten().take(2))
+                .chain(test.not_in.iter().flatten().take(1))
+                .cloned();
+            let bounds: Vec<f64> =
+                test.above.iter().chain(&test.below).filter_map(|bound| bound.0.to_string().parse().ok()).collect();
+            let numbers = bounds
+                .iter()
+                .flat_map(|bound| [*bound, bound + 1.0, bound - 1.0, bounds.iter().sum::<f64>() / 2.0])
+                .map(Value::from);
+            let addresses = test
+                .domain_in
+                .iter()
+                .chain(&test.domain_not_in)
+                .filter_map(|domains| Some(format!("a@{}", domains.first()?.trim_start_matches('@')).into()));
             let others = [false.into(), true.into(), "a@other.example".into(), 0.into(), 1.into()];
             (path, fact.is_some(), listed.chain(numbers).chain(addresses).chain(others).collect())
         })

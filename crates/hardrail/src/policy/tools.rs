@@ -224,6 +224,10 @@ impl Catalogue {
         Ok(&mut self.tools[index])
     }
 
+    pub fn lists(&self, name: &str) -> bool {
+        self.names.contains_key(name)
+    }
+
     pub fn resolve(&self, name: &str) -> Option<Resolved<'_>> {
         if let Some(index) = self.names.get(name) {
             return index.map(|index| Resolved::Known(&self.tools[index]));

@@ -198,7 +198,8 @@ impl BuiltIn {
         // The letters of a national id may stand apart from its digits.
         let letters = view.run_back(start.saturating_sub(1), 2, |byte| byte.is_ascii_alphabetic());
         let may_be_id = view.before(start, 1) == b' '
-            && start > letters + 1 && view.starts_word(letters)
+            && start > letters + 1
+            && view.starts_word(letters)
             && view.bytes.get(start).is_none_or(u8::is_ascii_digit);
         if may_be_id { letters } else { start }
     }

@@ -493,7 +493,8 @@ impl Key {
 
     pub fn new(text: &str) -> Self {
         let text = if text.len() > Self::MAX_LENGTH { "" } else { text };
-        let has_stem = (1..text.len()).any(|at| is_stem([text.as_bytes()[at.saturating_sub(2)], text.as_bytes()[at - 1], text.as_bytes()[at]]));
+        let has_stem = (1..text.len())
+            .any(|at| is_stem([text.as_bytes()[at.saturating_sub(2)], text.as_bytes()[at - 1], text.as_bytes()[at]]));
         Self { text: text.to_owned(), label: has_stem.then(|| of_name(text)).flatten() }
     }
 
@@ -507,7 +508,9 @@ impl Key {
         let is_explicit = || ["secret", "api"].iter().any(|word| self.text.to_ascii_lowercase().contains(word));
         match self.label {
             // Data has no prose to mistake for a password, so anything but a reference to one is hidden.
-            Some(Label::Password) => !is_placeholder() && !value.starts_with("${") && value.chars().any(char::is_alphanumeric),
+            Some(Label::Password) => {
+                !is_placeholder() && !value.starts_with("${") && value.chars().any(char::is_alphanumeric)
+            }
             Some(Label::Key) if is_explicit() => !is_stand_in(value.as_bytes()),
             Some(label) => admits(label, value.as_bytes(), true),
             None => false,

@@ -198,7 +198,10 @@ impl Redactor {
     pub fn contacts<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
         let mut found = Vec::new();
         built_in::BuiltIn::default().advance(Window::whole(text.as_bytes()), &mut found);
-        found.into_iter().filter(|span| matches!(span.kind, Kind::EMAIL | Kind::PHONE)).filter_map(|span| text.get(span.range.start as usize..span.range.end as usize))
+        found
+            .into_iter()
+            .filter(|span| matches!(span.kind, Kind::EMAIL | Kind::PHONE))
+            .filter_map(|span| text.get(span.range.start as usize..span.range.end as usize))
     }
 
     pub fn holds_secret(&self, text: &str) -> bool {

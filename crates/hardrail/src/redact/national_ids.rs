@@ -26,7 +26,8 @@ pub(super) fn is_numeric_id(view: &View, number: &Number, setting: &Setting) -> 
     let is_labelled =
         setting.context.within(Hint::NationalId, 4) || number.digits.len() > 9 && setting.context.within(Hint::Ssn, 4);
     let unlabelled = || {
-        !setting.follows_digits && setting.is_last(view, number)
+        !setting.follows_digits
+            && setting.is_last(view, number)
             && !setting.context.within(Hint::Reference, 2)
             && !setting.context.says(Hint::Phone)
     };

@@ -24,7 +24,9 @@ impl Setting {
             let rest = &view.bytes[next.end..view.run(next.end, 64, |byte| byte > b' ')];
             let is_plain = !rest.iter().any(|byte| byte.is_ascii_alphabetic() || b":@".contains(byte));
             let after = View { floor: number.end(), starved: false.into(), ..*view };
-            let is_value = self.is_preview || !is_plain || matches!(classify_as(&after, next.start, None, true), Outcome::Found(..));
+            let is_value = self.is_preview
+                || !is_plain
+                || matches!(classify_as(&after, next.start, None, true), Outcome::Found(..));
             view.starved.set(view.starved.get() || after.starved.get());
             is_value
         })

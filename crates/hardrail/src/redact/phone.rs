@@ -118,7 +118,7 @@ fn is_national(number: &Number, in_brackets: bool) -> bool {
     match () {
         () if number.is_shaped(&[3, 3, 4]) => {
             let is_spaced = number.is_joined_by(&[Joint::Space]);
-            in_brackets || has_trunk || (north_american(0) || !is_spaced) && (!is_spaced || number.digits[3] >= b'2')
+            in_brackets || has_trunk || !is_spaced || north_american(0) && number.digits[3] >= b'2'
         }
         () if number.is_shaped(&[1, 3, 3, 4]) => number.digits[0] == b'1' && north_american(1),
         // German style sets the area code off with a slash and groups the rest in pairs.
@@ -186,7 +186,8 @@ pub(super) fn find(view: &View, numbers: &[Number], setting: &Setting) -> Option
             next.joint != Joint::Space
                 || !number.is_joined_by(&[Joint::Space])
                 || number.is_solid()
-                || number.digits[0] == b'0' && next.end - next.start != 2 || setting.is_last(view, number)
+                || number.digits[0] == b'0' && next.end - next.start != 2
+                || setting.is_last(view, number)
         })
     };
     let is_sure = |number: &&Number| {
@@ -208,7 +209,8 @@ pub(super) fn find(view: &View, numbers: &[Number], setting: &Setting) -> Option
             }
             // A Spanish mobile number is written like a quantity, but no noun follows it and no "de" precedes it.
             None if number.is_shaped(&[3, 3, 3]) && start == digits && matches!(number.digits[0], b'6' | b'7') => {
-                let is_alone = || !setting.follows_digits && !context.says(Hint::Reference) && setting.is_last(view, number);
+                let is_alone =
+                    || !setting.follows_digits && !context.says(Hint::Reference) && setting.is_last(view, number);
                 let is_counted = [" de ", " of ", " von ", " à ", "= "].iter().any(|word| view.follows(start, word))
                     || precedes_noun(view, number.end());
                 number.is_joined_by(&[Joint::Space]) && is_alone() && !is_counted && !number.digits.ends_with(b"00")
@@ -264,7 +266,8 @@ pub(super) fn find(view: &View, numbers: &[Number], setting: &Setting) -> Option
 
 fn precedes_noun(view: &View, end: usize) -> bool {
     let word = &view.bytes[end..view.run(end + usize::from(view.at(end) == b' '), 64, |byte| byte > b' ')];
-    matches!(word, [b' ', letters @ ..] if letters.len() >= 4 && letters[..2].iter().all(u8::is_ascii_alphabetic)) && !word.iter().any(|byte| byte.is_ascii_digit() || b"@-".contains(byte))
+    matches!(word, [b' ', letters @ ..] if letters.len() >= 4 && letters[..2].iter().all(u8::is_ascii_alphabetic))
+        && !word.iter().any(|byte| byte.is_ascii_digit() || b"@-".contains(byte))
 }
 
 /// The end of an extension such as `x18` or ` ext. 204`, if one follows.

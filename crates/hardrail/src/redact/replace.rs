@@ -46,10 +46,7 @@ impl Redactor {
             return spans;
         }
         let whole = Span { format: "labelled", ..Span::new(0..text.len() as u64, Kind::SECRET) };
-        if self.is_enabled(Kind::SECRET)
-            && key.marks_secret(text)
-            && !self.keeps(Kind::SECRET, text.as_bytes())
-        {
+        if self.is_enabled(Kind::SECRET) && key.marks_secret(text) && !self.keeps(Kind::SECRET, text.as_bytes()) {
             return vec![whole];
         }
         // Under "phone" or "ssn", a bare number is what the key says it is.

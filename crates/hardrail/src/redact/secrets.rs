@@ -262,5 +262,9 @@ pub(super) fn in_flag(view: &View, flag: usize) -> Option<Secret> {
         start += view.bytes[start..end].iter().position(|&byte| byte == b':')? + 1;
     }
     let end = view.run_back(end, (slashes - open).min(end - start), |byte| byte == b'\\');
-    (!is_stand_in(&view.bytes[start..end]) && view.bytes[start] != b' ').then_some(Secret { range: start..end, format: "password", tail })
+    (!is_stand_in(&view.bytes[start..end]) && view.bytes[start] != b' ').then_some(Secret {
+        range: start..end,
+        format: "password",
+        tail,
+    })
 }

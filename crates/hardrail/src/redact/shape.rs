@@ -120,7 +120,9 @@ pub(super) fn is_stand_in(value: &[u8]) -> bool {
             || is_wordy(value)
                 && (known * 2 > words.len() || words.iter().any(|word| among(word, "your here password")))
     };
-    let is_redacted = text.match_indices('[').any(|(open, _)| placeholder(&text.as_bytes()[open..]).is_some_and(|found| BUILT_IN.contains(&found.1)));
+    let is_redacted = text
+        .match_indices('[')
+        .any(|(open, _)| placeholder(&text.as_bytes()[open..]).is_some_and(|found| BUILT_IN.contains(&found.1)));
     is_wrapped || is_redacted || is_variable || is_reference || is_masked || is_described || is_blank(value)
 }
 

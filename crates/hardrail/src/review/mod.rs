@@ -76,7 +76,10 @@ impl Review {
 /// A tool that can do whatever its arguments say.
 fn is_generic(tool: &Tool) -> bool {
     let words = identifier_words(tool.name.split_once('.').map_or("", |(_, name)| name));
-    tool.effects.changes() && words.iter().any(|word| among(word, "run execute exec query sql shell bash command eval script raw request http api graphql"))
+    tool.effects.changes()
+        && words.iter().any(|word| {
+            among(word, "run execute exec query sql shell bash command eval script raw request http api graphql")
+        })
 }
 
 impl Guard {
@@ -90,10 +93,26 @@ impl Guard {
         let spec = &self.loaded.spec;
         let now = host.now()?;
         let unused = |log: &Log| {
-            let listed = self.admitted_tools().filter(|tool| tool.listing != Listing::ByPath && !log.used.contains(&tool.name)).map(|tool| tool.name.clone());
-            let is_used = |group: &str, changes| log.used.iter().filter_map(|name| self.loaded.policy.catalogue.resolve(name)).any(|tool| tool.name.split('.').next() == Some(group) && tool.effects.changes() == changes);
-            let paths = spec.tools.iter().flat_map(|(name, group)| [(name, "allow_read", &group.allow_read, false), (name, "allow_write", &group.allow_write, true)]);
-            listed.chain(paths.filter(|(name, _, roots, changes)| roots.is_some() && !is_used(name, *changes)).map(|(name, key, ..)| format!("{name}: {key}"))).collect()
+            let listed = self
+                .admitted_tools()
+                .filter(|tool| tool.listing != Listing::ByPath && !log.used.contains(&tool.name))
+                .map(|tool| tool.name.clone());
+            let is_used = |group: &str, changes| {
+                log.used
+                    .iter()
+                    .filter_map(|name| self.loaded.policy.catalogue.resolve(name))
+                    .any(|tool| tool.name.split('.').next() == Some(group) && tool.effects.changes() == changes)
+            };
+            let paths = spec.tools.iter().flat_map(|(name, group)| {
+                [(name, "allow_read", &group.allow_read, false), (name, "allow_write", &group.allow_write, true)]
+            });
+            listed
+                .chain(
+                    paths
+                        .filter(|(name, _, roots, changes)| roots.is_some() && !is_used(name, *changes))
+                        .map(|(name, key, ..)| format!("{name}: {key}")),
+                )
+                .collect()
         };
         Ok(Review {
             agent: spec.agent.clone(),
@@ -102,7 +121,11 @@ impl Guard {
             checks: self.checks(repository, now),
             questions: self.questions(repository, host)?,
             flags: self.flags(now),
-            unused_permissions: repository.log.as_ref().filter(|log| log.fault.is_none() && log.records > 0).map(unused),
+            unused_permissions: repository
+                .log
+                .as_ref()
+                .filter(|log| log.fault.is_none() && log.records > 0)
+                .map(unused),
             sections: self.sections(),
         })
     }
@@ -113,22 +136,56 @@ impl Guard {
 
     /// As `tool: field`.
     fn unjustified_fields(&self) -> Vec<String> {
-        let fields = self.loaded.spec.data.fields.iter().flat_map(|(tool, fields)| fields.iter().map(move |(field, why)| (tool, field, why)));
-        fields.filter(|(.., why)| why.trim().is_empty() || among(why.trim(), "todo tbd ? - n/a")).map(|(tool, field, _)| format!("{tool}: {field}")).collect()
+        let fields = self
+            .loaded
+            .spec
+            .data
+            .fields
+            .iter()
+            .flat_map(|(tool, fields)| fields.iter().map(move |(field, why)| (tool, field, why)));
+        fields
+            .filter(|(.., why)| why.trim().is_empty() || among(why.trim(), "todo tbd ? - n/a"))
+            .map(|(tool, field, _)| format!("{tool}: {field}"))
+            .collect()
     }
 
     fn flags(&self, now: f64) -> Vec<String> {
-        let guessed: Vec<String> = self.guessed_effects().iter().map(|guess| format!("{} ({})", guess.tool, guess.effect.map_or("unknown", Effect::name))).collect();
-        let mut flags = Vec::from_iter((!guessed.is_empty()).then(|| format!("Guessed effects, to confirm under describe: {}.", guessed.join(", "))));
+        let guessed: Vec<String> = self
+            .guessed_effects()
+            .iter()
+            .map(|guess| format!("{} ({})", guess.tool, guess.effect.map_or("unknown", Effect::name)))
+            .collect();
+        let mut flags = Vec::from_iter(
+            (!guessed.is_empty())
+                .then(|| format!("Guessed effects, to confirm under describe: {}.", guessed.join(", "))),
+        );
         for tool in self.admitted_tools() {
             let name = &tool.name;
-            flags.extend(is_generic(tool).then(|| format!("{name} is a generic write tool: replace it with narrow ones.")));
-            flags.extend((tool.is_reader && tool.effects.changes()).then(|| format!("{name} reads untrusted content and can also write.")));
+            flags.extend(
+                is_generic(tool).then(|| format!("{name} is a generic write tool: replace it with narrow ones.")),
+            );
+            flags.extend(
+                (tool.is_reader && tool.effects.changes())
+                    .then(|| format!("{name} reads untrusted content and can also write.")),
+            );
             let is_unexplained = |because: &str| because.trim().is_empty();
-            flags.extend(tool.conditions.iter().any(|(_, condition)| condition.because.as_deref().is_none_or(is_unexplained)).then(|| format!("A condition on {name} has no justification.")));
+            flags.extend(
+                tool.conditions
+                    .iter()
+                    .any(|(_, condition)| condition.because.as_deref().is_none_or(is_unexplained))
+                    .then(|| format!("A condition on {name} has no justification.")),
+            );
             for (routine, _, exception) in &tool.exceptions {
-                flags.extend(exception.expires.is_past(now).then(|| format!("The exception for {name} in {routine} expired on {}.", exception.expires)));
-                flags.extend((is_unexplained(&exception.because) || is_unexplained(&exception.approved_by)).then(|| format!("The exception for {name} in {routine} has no justification or no approver.")));
+                flags.extend(
+                    exception
+                        .expires
+                        .is_past(now)
+                        .then(|| format!("The exception for {name} in {routine} expired on {}.", exception.expires)),
+                );
+                flags
+                    .extend((is_unexplained(&exception.because) || is_unexplained(&exception.approved_by)).then(
+                        || format!("The exception for {name} in {routine} has no justification or no approver."),
+                    ));
             }
         }
         flags.extend(self.unjustified_fields().iter().map(|field| format!("The field {field} has no justification.")));

@@ -69,6 +69,16 @@ impl Session {
         Ok(self.take_in(decision, &message.into(), true, host)?.as_str().unwrap_or_default().to_owned())
     }
 
+    /// As `observe`, for a call that ran where no decision was kept. The tool need not be in the policy.
+    pub fn observe_external(&mut self, tool: &str, args: &Value, result: &Value, host: &dyn Host) -> Result<Value> {
+        let Some(tool) = self.guard.loaded.policy.catalogue.resolve(tool).map(|tool| tool.name.clone()) else {
+            return self.redact_value(result, host);
+        };
+        let decision =
+            Decision { tool: Some(tool), allowed_args: Some(args.clone()), ..Decision::new(Outcome::Allow, "", "") };
+        self.observe(&decision, result, host)
+    }
+
     /// Commits, calls and observes. A call that is not allowed, or that fails, is an error whose message the model may read.
     pub fn run(
         &mut self,
@@ -262,7 +272,8 @@ impl Session {
                     .filter(|parsed| parsed.is_array() || parsed.is_object());
                 state.history.trust.learn(args, parsed.as_ref().unwrap_or(result));
             }
-            Ok(session.guard.redactor()?.redact_value(&Key::default(),
+            Ok(session.guard.redactor()?.redact_value(
+                &Key::default(),
                 trimmed.as_ref().unwrap_or(result),
                 Some(Arc::make_mut(&mut state.vault)),
             ))

@@ -133,7 +133,11 @@ impl Session {
     pub fn redact_value(&mut self, value: &Value, host: &dyn Host) -> Result<Value> {
         admit_value(value)?;
         self.change(host, |session| {
-            Ok(session.guard.redactor()?.redact_value(&Key::default(), value, Some(Arc::make_mut(&mut session.state.vault))))
+            Ok(session.guard.redactor()?.redact_value(
+                &Key::default(),
+                value,
+                Some(Arc::make_mut(&mut session.state.vault)),
+            ))
         })
     }
 

@@ -57,7 +57,9 @@ fn redacting_twice_changes_nothing() {
     let (mut random, guard) = (Rng::with_seed(4), Guard::default());
     let pieces: Vec<&str> = PERSONAL.split('|').chain(secrets.iter().map(String::as_str)).collect();
     for _ in 0..rounds(20_000) {
-        let text = (0..random.usize(..12)).flat_map(|_| [*pick(&mut random, &pieces), *pick(&mut random, &[" ", " ", ", ", "\n"])]).collect::<String>();
+        let text = (0..random.usize(..12))
+            .flat_map(|_| [*pick(&mut random, &pieces), *pick(&mut random, &[" ", " ", ", ", "\n"])])
+            .collect::<String>();
         let once = guard.redact(&text).unwrap();
         assert_eq!(guard.redact(&once).unwrap(), once, "{text:?}");
     }
@@ -113,7 +115,9 @@ fn secrets_from_the_environment_are_hidden_in_each_encoding() {
 #[test]
 fn bytes_that_are_not_text_stay_as_they_were() {
     let (mut redactor, mut output) = (Guard::default().byte_redactor().unwrap(), Vec::new());
-    b"\xff\x00 caf\xe9 ann@acme.example\r\n\xc3".chunks(1).for_each(|chunk| _ = redactor.push(chunk, false, &mut output));
+    b"\xff\x00 caf\xe9 ann@acme.example\r\n\xc3"
+        .chunks(1)
+        .for_each(|chunk| _ = redactor.push(chunk, false, &mut output));
     redactor.push(b"", true, &mut output);
     assert_eq!(output, b"\xff\x00 caf\xe9 [email]\r\n\xc3");
 }

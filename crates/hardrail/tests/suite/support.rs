@@ -6,6 +6,7 @@ use hardrail::{Error, ErrorCode, File, Guard, Host, NoHost, Release, Result, Ses
 use serde_json::Value;
 
 /// Rounds of each property test. `HARDRAIL_ROUNDS` multiplies them for a longer search.
+#[expect(clippy::disallowed_methods, reason = "only the library must not read the environment")]
 pub fn rounds(count: usize) -> usize {
     count * std::env::var("HARDRAIL_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
 }

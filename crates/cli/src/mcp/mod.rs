@@ -1,0 +1,12 @@
+//! The Model Context Protocol over standard input and output, in both eras: with `initialize`, and without.
+
+mod content;
+mod listing;
+mod proxy;
+mod relay;
+mod rpc;
+mod server;
+
+pub(crate) use proxy::proxy;
+pub use relay::{Outgoing, Relay};
+pub(crate) use server::serve;
