@@ -31,7 +31,9 @@ def write_export(path: Path, count: int) -> None:
         for index in range(count):
             name, email, phone = rng.choice(names), f"user{index}@acme.example", f"+1 415 555 {index % 10_000:04}"
             note = rng.choice([*notes, *notes, f"{name} prefers mail to {email}.", f"Call back on {phone}."])
-            writer.writerow([index, name, email, phone, f"Firm {index % 977}", rng.choice(["free", "team"]), index % 90, note])
+            writer.writerow(
+                [index, name, email, phone, f"Firm {index % 977}", rng.choice(["free", "team"]), index % 90, note]
+            )
 
 
 def script_digest(source: Path, target: Path) -> None:
@@ -44,7 +46,10 @@ def script_digest(source: Path, target: Path) -> None:
 
 def copy_source(folder: Path, size: int) -> None:
     """Real source code: Python's own library, and the crates that this project was built from."""
-    files = [*Path(sysconfig.get_path("stdlib")).glob("[a-r]*/**/*.py"), *Path.home().glob(".cargo/registry/src/**/*.rs")]
+    files = [
+        *Path(sysconfig.get_path("stdlib")).glob("[a-r]*/**/*.py"),
+        *Path.home().glob(".cargo/registry/src/**/*.rs"),
+    ]
     for index, file in enumerate(file for file in sorted(files) if file.stat().st_size < 200_000):
         size -= (folder / f"{index}{file.suffix}").write_bytes(file.read_bytes())
         if size <= 0:
@@ -59,9 +64,27 @@ def rows() -> Iterator[Row]:
         source, export, digest = folder / "source", folder / "export.csv", folder / "digest.csv"
         source.mkdir()
         copy_source(source, 50_000_000)
-        kingfisher = [Path(sys.executable).with_name("kingfisher"), "scan", source, "--no-validate", "--no-update-check"]
-        yield row("secrets, 50 MB", "Kingfisher", best([lambda: run(COMMAND, "secrets", source), lambda: run(*kingfisher)], 3), 1, "command")
+        kingfisher = [
+            Path(sys.executable).with_name("kingfisher"),
+            "scan",
+            source,
+            "--no-validate",
+            "--no-update-check",
+        ]
+        yield row(
+            "secrets, 50 MB",
+            "Kingfisher",
+            best([lambda: run(COMMAND, "secrets", source), lambda: run(*kingfisher)], 3),
+            1,
+            "command",
+        )
 
         write_export(export, 1_000_000)
         own = [COMMAND, "digest", export, "--keep", ",".join(KEEP), "--output", digest]
-        yield row("digest, 1M rows", "csv script", best([lambda: run(*own), lambda: script_digest(export, digest)], 3), 1, "command")
+        yield row(
+            "digest, 1M rows",
+            "csv script",
+            best([lambda: run(*own), lambda: script_digest(export, digest)], 3),
+            1,
+            "command",
+        )

@@ -7,10 +7,9 @@ from typing import Any
 
 import cedarpy
 import hyperscan
-import pyredactix
-from timing import ROOT, best, over
-
+import redactix
 from hardrail import Guard
+from timing import ROOT, best, over
 
 Row = dict[str, Any]
 
@@ -31,7 +30,7 @@ def row(work: str, peer: str, times: list[float], count: int, runtime: str = "Py
 def rows(texts: list[str]) -> Iterator[Row]:
     guard = Guard()
     yield row("check", "three regexes", best([over(texts, guard.check), over(texts, three_regexes)]), len(texts))
-    yield row("redact", "pyredactix", best([over(texts, guard.redact), over(texts, pyredactix.redact)]), len(texts))
+    yield row("redact", "pyredactix", best([over(texts, guard.redact), over(texts, redactix.redact)]), len(texts))
 
     database, encoded = hyperscan.Database(), [text.encode() for text in texts]
     database.compile(expressions=BARE_PATTERNS)

@@ -10,10 +10,9 @@ from collections.abc import Iterator
 import command
 import peers
 from chart import write_chart
+from hardrail import Guard
 from peers import Row
 from timing import ROOT, best, load_texts, over
-
-from hardrail import Guard
 
 
 def javascript(texts: list[str]) -> Iterator[Row]:
@@ -28,7 +27,12 @@ def pushes(texts: list[str]) -> Iterator[Row]:
     chunks = [text[start : start + 4] for start in range(0, len(text), 4)]
     stream = guard.stream()
     for label in ["4-character push", "4-character push, after 100 MB"]:
-        yield {"work": label, "runtime": "Python", "peer": None, "own": best([over(chunks, stream.push)], 3)[0] / len(chunks)}
+        yield {
+            "work": label,
+            "runtime": "Python",
+            "peer": None,
+            "own": best([over(chunks, stream.push)], 3)[0] / len(chunks),
+        }
         for _ in range(100_000_000 // len(text) * ("100 MB" not in label)):
             stream.push(text)
 
@@ -58,7 +62,9 @@ def main() -> None:
     results = []
     for source in [peers.rows(texts), pushes(texts), javascript(texts), command.rows()]:
         for row in source:
-            peer = [row["peer"], duration(row["other"]), f"{row['other'] / row['own']:.1f}x"] if row["peer"] else [""] * 3
+            peer = (
+                [row["peer"], duration(row["other"]), f"{row['other'] / row['own']:.1f}x"] if row["peer"] else [""] * 3
+            )
             print("|", " | ".join([row["work"], row["runtime"], duration(row["own"]), *peer]), "|", flush=True)
             results.append(row)
     module = (ROOT / "js/engine/hardrail_wasm_bg.wasm").read_bytes()

@@ -13,7 +13,9 @@ COMMAND = ROOT / "target/release/hardrail"
 def load_texts(path: str | None) -> list[str]:
     """The `text` of each line of a JSON Lines file, or else the sections of the manual."""
     if path is None:
-        return [part for page in sorted((ROOT / "docs").glob("*.md")) for part in page.read_text("utf-8").split("\n## ")]
+        return [
+            part for page in sorted((ROOT / "docs").glob("*.md")) for part in page.read_text("utf-8").split("\n## ")
+        ]
     with open(path, encoding="utf-8") as lines:
         return [json.loads(line)["text"] for line in lines]
 

@@ -52,3 +52,8 @@ export class Decision implements DecisionFields {
     return this.instead ? `${this.reason} ${this.instead}` : this.reason;
   }
 }
+
+/** @internal */
+export function toDecision(d: DecisionFields & { args?: Args }): Decision {
+  return new Decision(d.outcome, d.rule, d.reason, d.instead, d.tool, d.preview, d.ticket, d.args);
+}

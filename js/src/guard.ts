@@ -86,7 +86,7 @@ export class Guard {
     }
   }
 
-  /** Pass your draft response to this tool before sending it to the user. If it fails, rewrite it. */
+  /** The ready-made model tool. */
   readonly checkCompliance = ({ draftText }: { draftText: string }): ComplianceResult => this.#call("check_compliance", draftText);
 
   scan(text: string): Finding[] {

@@ -1,8 +1,8 @@
 import type { Reply } from "./types.js";
 
-type Draft = string | AsyncIterable<string>;
+type Draft = string | AsyncIterable<string> | Record<string, unknown>;
 
-/** Gets null first, and then the feedback on its last draft. Returns the draft, whole or in chunks. */
+/** Gets null first, and then the feedback on its last draft. Returns the draft, whole or in chunks; or an object of structured output, and the reply's text is then JSON. */
 export type Generate = (feedback: string | null) => Draft | PromiseLike<Draft>;
 
 /** @internal */
@@ -18,7 +18,7 @@ export async function rewrite(generate: Generate, submit: (state: unknown, draft
   while (!step.reply) {
     let draft = await generate(step.feedback ?? null);
     if (typeof draft === "object" && draft !== null && Symbol.asyncIterator in draft) {
-      const chunks = draft;
+      const chunks = draft as AsyncIterable<string>;
       draft = "";
       for await (const chunk of chunks) draft += chunk;
     }

@@ -1,11 +1,11 @@
-import { type Args, Decision } from "./decision.js";
+import { type Args, type Decision, toDecision } from "./decision.js";
 import type { Callback, SessionEngine } from "./engine.js";
 import { fromEngine, ToolError } from "./errors.js";
 import { call } from "./host.js";
 import { type Generate, rewrite } from "./reply.js";
 import type { Store } from "./store.js";
 import { Stream, type StreamOptions } from "./stream.js";
-import type { DecisionFields, Reply } from "./types.js";
+import type { Reply } from "./types.js";
 
 export interface SessionOptions {
   /** The user's first message. */
@@ -41,13 +41,17 @@ export class Session {
     this.id = this.#call("id");
   }
 
+  /** @internal Runs one of the core's operations for an adapter. */
+  static call<T>(session: Session, operation: string, ...args: unknown[]): T {
+    return session.#call(operation, ...args);
+  }
+
   #call<T>(operation: string, ...args: unknown[]): T {
     return call(this.#engine, this.#host, operation, ...args);
   }
 
   #decide(operation: string, tool: string, args: Args | undefined, { facts, callId }: CallOptions): Decision {
-    const d = this.#call<DecisionFields & { args?: Args }>(operation, tool, args, facts, callId?.toString());
-    return new Decision(d.outcome, d.rule, d.reason, d.instead, d.tool, d.preview, d.ticket, d.args);
+    return toDecision(this.#call(operation, tool, args, facts, callId?.toString()));
   }
 
   /** The session's state. It holds personal data and belongs on the server. */

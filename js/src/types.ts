@@ -83,6 +83,24 @@ export interface DecisionFields {
 /** From most to least permissive. */
 export type Outcome = "allow" | "ask" | "deny";
 
+/** A digest as a whole. */
+export interface Digest {
+  columns: string[];
+  rows: string[][];
+  summary: DigestSummary;
+}
+
+/** What a digest left out or changed. */
+export interface DigestSummary {
+  rows: number;
+  opted_out_rows: number;
+  /** Repeated headers, and lines of totals. */
+  skipped_rows: number;
+  redacted_cells: number;
+  suppressed_groups: number;
+  dropped_columns: string[];
+}
+
 /** A value with the place where the policy wrote it. */
 export type Spanned = number;
 

@@ -13,7 +13,7 @@ from ._session import Session
 from ._speaker import Speaker
 from ._stores import Store
 from ._stream import Stream
-from ._types import ComplianceResult, Digest, DigestSummary, Finding, Verdict
+from ._types import Digest, DigestSummary, Finding, Verdict
 
 T = TypeVar("T")
 
@@ -58,7 +58,15 @@ class Guard(Speaker):
         guard, engine = cls.__new__(cls), Engine(policy)
         if audit is None and (log := engine.call("info", [], None)["audit"]):
             audit = folder / log
-        guard._open(engine, policy, os.environ if env is None else env, folder if files is None else files, clock, audit, schemas)
+        guard._open(
+            engine,
+            policy,
+            os.environ if env is None else env,
+            folder if files is None else files,
+            clock,
+            audit,
+            schemas,
+        )
         return guard
 
     def _open(
@@ -102,11 +110,6 @@ class Guard(Speaker):
         """Checks many drafts with the GIL released."""
         return [_results.verdict(fields) for fields in self._engine.check_batch(list(drafts))]
 
-    def check_compliance(self, draft_text: str) -> ComplianceResult:
-        """Pass your draft response to this tool before sending it to the user. If it fails, rewrite it."""
-        result: ComplianceResult = self._call("check_compliance", draft_text)
-        return result
-
     def scan(self, text: str) -> list[Finding]:
         return [Finding(*fields) for fields in self._engine.scan(text)]
 
@@ -122,7 +125,9 @@ class Guard(Speaker):
         """Redacts many texts with the GIL released."""
         return self._engine.redact_batch(list(texts))
 
-    def authorize(self, tool: str, args: Mapping[str, Any] | None = None, facts: Mapping[str, Any] | None = None) -> Decision:
+    def authorize(
+        self, tool: str, args: Mapping[str, Any] | None = None, facts: Mapping[str, Any] | None = None
+    ) -> Decision:
         """Decides a call with no history. Approvals and budgets need a session."""
         return _results.decision(self._engine.authorize(tool, args, facts, self._host), args)
 

@@ -68,7 +68,9 @@ class Session(Speaker):
         with self._lock:
             return _results.decision(*self._engine.decide(False, (tool, args, facts), None, self._host))
 
-    def commit(self, tool: str, args: Values | None = None, facts: Values | None = None, *, call_id: object = None) -> Decision:
+    def commit(
+        self, tool: str, args: Values | None = None, facts: Values | None = None, *, call_id: object = None
+    ) -> Decision:
         """Decides again and, if the call is allowed, uses up its approval, its id and its share of the budgets."""
         name = None if call_id is None else str(call_id)
         with self._lock:
@@ -87,10 +89,20 @@ class Session(Speaker):
 
     def observe_error(self, decision: Decision, error: BaseException) -> ToolError:
         """Takes in the exception of an allowed call, and returns one that the model may read."""
-        message = self._call("observe_error", decision, decision.args, f"{type(error).__name__}: {error}")
-        return ToolError(message, "tool_failed")
+        return ToolError(self._observe_failure(decision, f"{type(error).__name__}: {error}"), "tool_failed")
 
-    def run(self, tool: str, args: Values | None, call: Callable[..., object], facts: Values | None = None, *, call_id: object = None) -> Any:
+    def _observe_failure(self, decision: Decision, message: str) -> str:
+        return str(self._call("observe_error", decision, decision.args, message))
+
+    def run(
+        self,
+        tool: str,
+        args: Values | None,
+        call: Callable[..., object],
+        facts: Values | None = None,
+        *,
+        call_id: object = None,
+    ) -> Any:
         """Commits, calls `call(**args)` and observes. Raises `NotAllowed` or `ToolError`, which the model may read.
 
         If `call` is async, so is the result.
@@ -104,11 +116,23 @@ class Session(Speaker):
         except Exception as error:
             failure = self.observe_error(decision, error)
         else:
-            return self._settle(decision, lambda: result) if inspect.isawaitable(result) else self.observe(decision, result)
+            return (
+                self._settle(decision, lambda: result)
+                if inspect.isawaitable(result)
+                else self.observe(decision, result)
+            )
         # Raised out here, so that the raw exception does not travel along as its context.
         raise failure
 
-    async def arun(self, tool: str, args: Values | None, call: Callable[..., object], facts: Values | None = None, *, call_id: object = None) -> Any:
+    async def arun(
+        self,
+        tool: str,
+        args: Values | None,
+        call: Callable[..., object],
+        facts: Values | None = None,
+        *,
+        call_id: object = None,
+    ) -> Any:
         decision = self.commit(tool, args, facts, call_id=call_id)
         return await self._settle(decision, functools.partial(call, **decision.args))
 
@@ -122,7 +146,9 @@ class Session(Speaker):
             return self.observe(decision, result)
         raise failure
 
-    def tool(self, name: str | None = None, *, facts: Callable[..., Values] | None = None) -> Callable[[Callable[..., object]], Callable[..., Any]]:
+    def tool(
+        self, name: str | None = None, *, facts: Callable[..., Values] | None = None
+    ) -> Callable[[Callable[..., object]], Callable[..., Any]]:
         """A decorator that passes every call of a function, sync or async, through `run`.
 
         `facts` is called with the same arguments, placeholders restored.

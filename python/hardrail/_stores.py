@@ -38,7 +38,7 @@ class MemoryStore:
 
 
 class SQLiteStore:
-    """Shares sessions between the processes of one machine. The file holds personal data, so only its owner may read it."""
+    """Shares sessions between the processes of one machine, in a file that only its owner may read."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = os.path.abspath(path)
@@ -54,7 +54,9 @@ class SQLiteStore:
         if expected is None:
             changed, _ = self._execute("INSERT OR IGNORE INTO hardrail_sessions VALUES (?, ?)", key, new)
         else:
-            changed, _ = self._execute("UPDATE hardrail_sessions SET dump = ? WHERE id = ? AND dump = ?", new, key, expected)
+            changed, _ = self._execute(
+                "UPDATE hardrail_sessions SET dump = ? WHERE id = ? AND dump = ?", new, key, expected
+            )
         return changed == 1
 
     def delete(self, key: str) -> None:

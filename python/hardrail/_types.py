@@ -93,3 +93,25 @@ class DecisionFields:
 
 
 Outcome = Literal["allow", "ask", "deny"]
+
+
+@dataclass(slots=True)
+class Digest:
+    """A digest as a whole."""
+
+    columns: list[str]
+    rows: list[list[str]]
+    summary: DigestSummary
+
+
+@dataclass(slots=True)
+class DigestSummary:
+    """What a digest left out or changed."""
+
+    rows: int
+    opted_out_rows: int
+    skipped_rows: int
+    """Repeated headers, and lines of totals."""
+    redacted_cells: int
+    suppressed_groups: int
+    dropped_columns: list[str]

@@ -201,7 +201,7 @@ pub fn call_guard(guard: &Guard, operation: &str, args: Value, host: &dyn Host) 
         "validate_tools" => out(guard.validate_tools(
             first.as_object().ok_or_else(|| Error::input("the schemas must be an object, by tool name"))?,
         )?),
-        "submit" => submit(first, |rewriting| guard.submit(rewriting, text(&second)?, host)),
+        "submit" => submit(first, |rewriting| guard.submit_value(rewriting, &second, host)),
         "continue_log" => out(guard.continue_log(&typed::<Vec<u8>>(first)?, typed(second)?)?),
         "seal" => out(guard.seal(&typed(first)?, second.as_str())?),
         _ => Err(Error::input(format!("unknown operation {operation}"))),
@@ -209,7 +209,7 @@ pub fn call_guard(guard: &Guard, operation: &str, args: Value, host: &dyn Host) 
 }
 
 pub fn call_session(session: &mut Session, operation: &str, args: Value, host: &dyn Host) -> Result<Value> {
-    let [first, second, third, fourth] = arguments(args);
+    let [first, second, third, fourth, fifth] = arguments(args);
     let request = || Ok::<_, Error>(Request::new(text(&first)?, &second).with_facts(&third));
     let decision = || typed::<Decision>(first.clone());
     let allowed = || Ok::<_, Error>(Decision { allowed_args: Some(second.clone()), ..decision()? });
@@ -223,11 +223,17 @@ pub fn call_session(session: &mut Session, operation: &str, args: Value, host: &
         "restore" => session.restore_value(&first, host),
         "authorize" => out(session.authorize(request()?, host)?),
         "commit" => out(session.commit(request()?, typed::<Option<String>>(fourth.clone())?.as_deref(), host)?),
+        "pause" => out(session.pause(request()?, text(&fourth)?, host)?),
+        "resume" => out(session.resume(request()?, text(&fourth)?, text(&fifth)?, host)?),
+        "recall" => session.recall(&first, typed(second.clone())?, third.as_str(), host),
+        "admit_hosted" => out(session.admit_hosted(text(&first)?, host)?),
+        "may_show" => out(session.may_show(text(&first)?)?),
+        "check_compliance" => out(session.guard().check_compliance(text(&first)?)?),
         "approve" => out(session.approve(&decision()?, text(&second)?, host)?),
         "reject" => out(session.reject(&decision()?, text(&second)?, host)?),
         "observe" => session.observe(&allowed()?, &third, host),
         "observe_error" => out(session.observe_error(&allowed()?, text(&third)?, host)?),
-        "submit" => submit(first, |rewriting| session.submit(rewriting, text(&second)?, host)),
+        "submit" => submit(first, |rewriting| session.submit_value(rewriting, &second, host)),
         _ => Err(Error::input(format!("unknown operation {operation}"))),
     }
 }

@@ -51,6 +51,6 @@ pub use prove::{Answer, Proof};
 pub use redact::Finding;
 pub use reply::{Next, Reply, Rewriting};
 pub use selftest::{Failure, FailureKind, Guess, TestReport};
-pub use session::{Session, SessionOptions};
+pub use session::{Author, Session, SessionOptions};
 pub use stream::{Release, Stream};
 pub use text::{Unit, excerpt};

@@ -1,12 +1,14 @@
 //! The rewrite loop: draft, check, feed back, rewrite, and at last the fallback.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::audit::Event;
 use crate::check::{Checker, Report};
 use crate::config::Text;
 use crate::limits::admit_text;
 use crate::outgoing::{self, Restorer};
+use crate::redact::Redactor;
 use crate::text::Window;
 use crate::{Guard, Host, Result, Verdict};
 
@@ -27,8 +29,11 @@ pub struct Reply {
 
 /// The state of one loop.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Rewriting {
     attempts: Vec<Verdict>,
+    /// The model cannot be asked again, as at the end of a stream.
+    pub is_last: bool,
 }
 
 #[derive(Serialize)]
@@ -45,6 +50,24 @@ pub(crate) struct Audience {
     pub restorer: Option<Restorer>,
     /// The session's name in the audit log.
     pub session: Option<String>,
+}
+
+impl Audience {
+    fn restored(&self, redactor: &Redactor, redacted: &str) -> String {
+        let Some(mut restorer) = self.restorer.clone() else { return redacted.to_owned() };
+        let mut text = String::new();
+        restorer.restore(redactor, redacted, &mut text);
+        text
+    }
+}
+
+fn for_each_string(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
+    match value {
+        Value::String(text) => visit(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| for_each_string(item, visit)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| for_each_string(field, visit)),
+        _ => {}
+    }
 }
 
 impl Guard {
@@ -72,33 +95,62 @@ impl Guard {
         admit_text(draft)?;
         let redactor = self.redactor()?;
         let (verdict, mut scan) = self.judge(draft);
+        let text = outgoing::notices(&self.loaded.checker, &scan, &verdict).map(|notices| {
+            let mut text = audience.restored(redactor, &redactor.redact(draft, None));
+            if !notices.is_empty() {
+                text.extend([scan.closer(Window::whole(draft)).as_str(), if draft.is_empty() { "" } else { "\n\n" }, &notices]);
+            }
+            text
+        });
+        self.conclude(&audience, rewriting, verdict, text, host)
+    }
+
+    /// The same for structured output, whose strings are judged as the paragraphs of one draft. The reply's text is JSON.
+    pub fn submit_value(&self, rewriting: &mut Rewriting, draft: &Value, host: &dyn Host) -> Result<Next> {
+        self.submit_value_for(Audience::default(), rewriting, draft, host)
+    }
+
+    pub(crate) fn submit_value_for(
+        &self,
+        audience: Audience,
+        rewriting: &mut Rewriting,
+        draft: &Value,
+        host: &dyn Host,
+    ) -> Result<Next> {
+        match draft {
+            Value::String(text) => return self.submit_for(audience, rewriting, text, host),
+            Value::Object(_) => {}
+            _ => return Err(crate::Error::input("a draft must be a text or an object")),
+        }
+        let (redactor, mut redacted, mut paragraphs) = (self.redactor()?, self.redact_value(draft)?, String::new());
+        for_each_string(&mut draft.clone(), &mut |text| paragraphs.extend([text.as_str(), "\n\n"]));
+        for_each_string(&mut redacted, &mut |text| *text = audience.restored(redactor, text));
+        // There is no place to append a notice, so the model must write it.
+        let verdict = self.check(&paragraphs)?;
+        let text = verdict.approved.then(|| redacted.to_string());
+        self.conclude(&audience, rewriting, verdict, text, host)
+    }
+
+    /// `text` is what to send, unless the draft is rejected.
+    fn conclude(
+        &self,
+        audience: &Audience,
+        rewriting: &mut Rewriting,
+        verdict: Verdict,
+        text: Option<String>,
+        host: &dyn Host,
+    ) -> Result<Next> {
         self.record(|| Event::verdict(&verdict), audience.session.as_deref(), host)?;
-        let notices = outgoing::notices(&self.loaded.checker, &scan, &verdict);
         let feedback = verdict.instruction.clone().unwrap_or_default();
         rewriting.attempts.push(verdict);
-        let Some(notices) = notices else {
-            if rewriting.attempts.len() <= self.loaded.spec.compliance.max_rewrites as usize {
-                return Ok(Next::Feedback(feedback));
-            }
-            return Ok(Next::Reply(Reply {
-                text: self.fallback().to_owned(),
-                approved: false,
-                attempts: std::mem::take(&mut rewriting.attempts),
-            }));
-        };
-        let (redacted, mut text) = (redactor.redact(draft, None), String::new());
-        match audience.restorer {
-            Some(mut restorer) => restorer.restore(redactor, &redacted, &mut text),
-            None => text = redacted.into_owned(),
+        if text.is_none()
+            && !rewriting.is_last
+            && rewriting.attempts.len() <= self.loaded.spec.compliance.max_rewrites as usize
+        {
+            return Ok(Next::Feedback(feedback));
         }
-        if !notices.is_empty() {
-            text.extend([
-                scan.closer(Window::whole(draft)).as_str(),
-                if draft.is_empty() { "" } else { "\n\n" },
-                &notices,
-            ]);
-        }
-        Ok(Next::Reply(Reply { text, approved: true, attempts: std::mem::take(&mut rewriting.attempts) }))
+        let (approved, text) = (text.is_some(), text.unwrap_or_else(|| self.fallback().to_owned()));
+        Ok(Next::Reply(Reply { text, approved, attempts: std::mem::take(&mut rewriting.attempts) }))
     }
 }
 

@@ -11,10 +11,16 @@ use super::{Key, Redactor};
 impl Redactor {
     /// With a vault, placeholders are numbered and can be restored; those of secrets never are.
     pub fn redact<'a>(&self, text: &'a str, vault: Option<&mut Vault>) -> Cow<'a, str> {
-        self.replace(text, &self.find(text.as_bytes()), vault)
+        self.replace(text, self.find(text.as_bytes()), vault)
     }
 
-    fn replace<'a>(&self, text: &'a str, spans: &[Span], mut vault: Option<&mut Vault>) -> Cow<'a, str> {
+    fn replace<'a>(&self, text: &'a str, mut spans: Vec<Span>, mut vault: Option<&mut Vault>) -> Cow<'a, str> {
+        if let Some(vault) = &mut vault {
+            vault.find_recurring(text, &mut spans);
+            if vault.is_recalling {
+                vault.reserve_mentioned(self, text);
+            }
+        }
         if spans.is_empty() && vault.as_ref().is_none_or(|vault| vault.mentions(self, text).next().is_none()) {
             return Cow::Borrowed(text);
         }
@@ -23,8 +29,8 @@ impl Redactor {
             let (start, end) =
                 span.map_or((text.len(), text.len()), |span| (span.range.start as usize, span.range.end as usize));
             match &mut vault {
-                Some(vault) => vault.copy_escaped(self, &text[copied..start], &mut output),
-                None => output.push_str(&text[copied..start]),
+                Some(vault) if !vault.is_recalling => vault.copy_escaped(self, &text[copied..start], &mut output),
+                _ => output.push_str(&text[copied..start]),
             }
             match (span, &mut vault) {
                 (Some(span), Some(vault)) if !span.has_secret => {
@@ -61,7 +67,7 @@ impl Redactor {
     }
 
     pub fn redact_labelled<'a>(&self, key: &Key, text: &'a str, vault: Option<&mut Vault>) -> Cow<'a, str> {
-        self.replace(text, &self.find_labelled(key, text), vault)
+        self.replace(text, self.find_labelled(key, text), vault)
     }
 
     /// The shape is kept. A number becomes a string only if it is itself hidden.

@@ -1,15 +1,19 @@
 //! The numbered placeholders of a session and the values behind them.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Redactor;
-use super::kind::{LITERAL, placeholder};
+use super::kind::{BUILT_IN, Kind, LITERAL, Span, placeholder};
 use crate::text::Map;
+
+const RECURRING_LENGTHS: RangeInclusive<usize> = 7..=48;
+/// A model may make up any number, and each one below it would take room.
+const MAX_RESERVED: usize = 10_000;
 
 /// For each kind, its values in the order of their numbers.
 type Values = BTreeMap<String, Vec<String>>;
@@ -19,14 +23,21 @@ type Values = BTreeMap<String, Vec<String>>;
 pub(crate) struct Vault {
     values: Values,
     numbers: Map<(String, String), usize>,
+    /// Numbers are often known only by the words around them, so each is remembered to be hidden anywhere.
+    recurring: Map<String, Kind>,
+    /// The first byte and the length of each of those.
+    outlines: BTreeSet<(u8, usize)>,
+    /// The text comes from this session's own history, so its placeholders are real.
+    pub is_recalling: bool,
 }
 
 impl From<Values> for Vault {
     fn from(values: Values) -> Self {
-        let numbered = values.iter().flat_map(|(kind, values)| {
-            values.iter().zip(1..).map(|(value, number)| ((kind.clone(), value.clone()), number))
-        });
-        Self { numbers: numbered.collect(), values }
+        let mut vault = Self::default();
+        for (kind, values) in values {
+            values.iter().for_each(|value| _ = vault.push(&kind, value));
+        }
+        vault
     }
 }
 
@@ -44,11 +55,54 @@ pub(crate) struct Mention<'a> {
 
 impl Vault {
     pub fn number(&mut self, kind: &str, value: &str) -> usize {
-        *self.numbers.entry((kind.to_owned(), value.to_owned())).or_insert_with(|| {
-            let values = self.values.entry(kind.to_owned()).or_default();
-            values.push(value.to_owned());
-            values.len()
-        })
+        self.numbers.get(&(kind.to_owned(), value.to_owned())).copied().unwrap_or_else(|| self.push(kind, value))
+    }
+
+    /// An empty value holds a number that belongs to nothing.
+    fn push(&mut self, kind: &str, value: &str) -> usize {
+        let values = self.values.entry(kind.to_owned()).or_default();
+        values.push(value.to_owned());
+        self.numbers.insert((kind.to_owned(), value.to_owned()), values.len());
+        let built_in = BUILT_IN.iter().position(|name| *name == kind).map(|index| Kind(index as u16));
+        if let Some(kind) = built_in.filter(|kind| *kind != Kind::EMAIL && RECURRING_LENGTHS.contains(&value.len())) {
+            self.recurring.insert(value.to_owned(), kind);
+            self.outlines.insert((value.as_bytes()[0], value.len()));
+        }
+        values.len()
+    }
+
+    /// Adds to `spans` each place where a number that this session has hidden comes again.
+    pub(super) fn find_recurring(&self, text: &str, spans: &mut Vec<Span>) {
+        let (bytes, known) = (text.as_bytes(), spans.len());
+        let joins = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
+        let is_start = |&at: &usize| {
+            !matches!(bytes[at], b' ' | b'g'..=b'z') && (!joins(at.wrapping_sub(1)) || bytes[..at].ends_with(b"\\n"))
+        };
+        for start in (0..if self.recurring.is_empty() { 0 } else { bytes.len() }).filter(is_start) {
+            let ends =
+                self.outlines.range((bytes[start], 0)..(bytes[start], usize::MAX)).map(|outline| start + outline.1);
+            let found = ends
+                .filter(|&end| !joins(end))
+                .filter_map(|end| Some((end, *self.recurring.get(text.get(start..end)?)?)));
+            spans.extend(found.map(|(end, kind)| Span::new(start as u64..end as u64, kind)));
+        }
+        if spans.len() > known {
+            spans.sort_by_key(|span| span.range.start);
+            spans.dedup_by(|next, last| last.absorb(next));
+        }
+    }
+
+    /// A history may outlive its session. Its placeholders must then never come to stand for someone else.
+    pub(super) fn reserve_mentioned(&mut self, redactor: &Redactor, text: &str) {
+        let unknown =
+            self.mentions(redactor, text).filter(|mention| mention.value.is_none()).map(|mention| mention.range.start);
+        for start in unknown.collect::<Vec<_>>() {
+            let Some((_, name, Some(number))) = placeholder(&text.as_bytes()[start..]) else { continue };
+            let (values, number) = (self.values.entry(name.to_owned()).or_default(), number.parse().unwrap_or(0));
+            if number > values.len() && number <= MAX_RESERVED {
+                values.resize(number, String::new());
+            }
+        }
     }
 
     pub fn mentions<'a>(&'a self, redactor: &'a Redactor, text: &'a str) -> impl Iterator<Item = Mention<'a>> {
@@ -56,7 +110,11 @@ impl Vault {
             let (length, name, number) = placeholder(&text.as_bytes()[start..])?;
             let (number, values) = (number?, self.values.get(name));
             let index = number.parse::<usize>().ok().filter(|_| !number.starts_with('0')).map(|number| number - 1);
-            let value = values.zip(index).and_then(|(values, index)| values.get(index)).map(String::as_str);
+            let value = values
+                .zip(index)
+                .and_then(|(values, index)| values.get(index))
+                .map(String::as_str)
+                .filter(|value| !value.is_empty());
             (values.is_some() || redactor.is_placeholder_name(name))
                 .then_some(Mention { range: start..start + length, value })
         })

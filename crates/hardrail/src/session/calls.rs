@@ -289,7 +289,7 @@ impl Session {
     }
 }
 
-fn replayed() -> Decision {
+pub(super) fn replayed() -> Decision {
     Decision::deny("replay", "This call has already run.", "Use its earlier result.")
 }
 

@@ -1,6 +1,7 @@
 //! One conversation or run: its placeholders, budgets, approvals, and what it has read.
 
 mod calls;
+mod frameworks;
 mod state;
 
 use std::borrow::Cow;
@@ -16,6 +17,7 @@ use crate::policy::{History, Trust};
 use crate::redact::{Key, Redactor};
 use crate::reply::{Audience, drive};
 use crate::{Error, ErrorCode, Guard, Host, Next, Release, Reply, Result, Rewriting, Stream};
+pub use frameworks::Author;
 use state::State;
 
 /// Times that a change is tried against a store which others keep changing.
@@ -84,6 +86,11 @@ impl Guard {
 impl Session {
     pub fn id(&self) -> &str {
         &self.state.id
+    }
+
+    /// The policy's guard, which also hides the values named in this session.
+    pub fn guard(&self) -> &Guard {
+        &self.guard
     }
 
     /// The session's state. It holds personal data, though no secret, and belongs on the server.
@@ -164,6 +171,11 @@ impl Session {
     pub fn submit(&mut self, rewriting: &mut Rewriting, draft: &str, host: &dyn Host) -> Result<Next> {
         let audience = self.audience(host)?;
         self.guard.submit_for(audience, rewriting, draft, host)
+    }
+
+    pub fn submit_value(&mut self, rewriting: &mut Rewriting, draft: &Value, host: &dyn Host) -> Result<Next> {
+        let audience = self.audience(host)?;
+        self.guard.submit_value_for(audience, rewriting, draft, host)
     }
 
     /// The stream restores the placeholders that the session has now.

@@ -30,6 +30,8 @@ pub(super) struct State {
     /// How many approvals each call has used. A ticket includes the count, so a used one never matches again.
     pub approvals_used: BTreeMap<String, u64>,
     pub call_ids: BTreeSet<String>,
+    /// The calls that a framework has paused for a person.
+    pub paused: BTreeSet<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,6 +53,7 @@ impl State {
             answers: BTreeMap::new(),
             approvals_used: BTreeMap::new(),
             call_ids: BTreeSet::new(),
+            paused: BTreeSet::new(),
         }
     }
 

@@ -1,0 +1,86 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+from support import hardrail, write_policy
+
+HEADER = ["Full Name", "Email", "Plan", "Revenue", "Notes"]
+ROWS = [
+    ["José Peña", "jose@acme.example", "team", 1200.5, "Pena called; write to jose@acme.example"],
+    ["Ann Lee", "Ann+x@Acme.example", "team", 10, "Asked to be left alone"],
+    ["Tom Okafor", "tom@acme.example", "team", 99.25, '=HYPERLINK("a")'],
+    ["Mei Chen", "mei@acme.example", "free", 0, "Two lines,\nfrom Mei Chen"],
+]
+DIGEST = '''plan,revenue,notes
+team,1200.5,"[name] called; write to [email]"
+team,99.25,"'=HYPERLINK(""a"")"
+free,0,"Two lines,
+from [name]"
+'''
+
+
+def table(rows, delimiter=",", lineterminator="\n"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator=lineterminator).writerows(rows)
+    return text.getvalue()
+
+
+WITH_COMMAS = [[*row[:3], str(row[3]).replace(".", ","), row[4]] for row in ROWS]
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+VARIANTS = {
+    "plain": table([HEADER, *ROWS]).encode(),
+    "BOM and CRLF": table([HEADER, *ROWS], lineterminator="\r\n").encode("utf-8-sig"),
+    "semicolons and decimal commas": table([HEADER, *WITH_COMMAS], ";").encode(),
+    "tabs in UTF-16": table([HEADER, *ROWS], "\t").encode("utf-16"),
+    "a title and empty rows": table([["Leads, March"], [], HEADER, ROWS[0], [""] * 5, *ROWS[1:], []]).encode(),
+    "capitals": table([[f" {name.upper()} " for name in HEADER], *ROWS]).encode(),
+    "a separator line": b"sep=;\n" + table([HEADER, *ROWS], ";").encode(),
+    "JSON": json.dumps(RECORDS, indent=1).encode(),
+    "JSON in a wrapper": json.dumps({"total": 4, "results": RECORDS}).encode(),
+    "JSON Lines": "\n".join(map(json.dumps, RECORDS)).encode(),
+}
+
+
+def digest(content, *options, expect=0, name="export"):
+    Path(name).write_bytes(content)
+    Path("stop.txt").write_bytes("Email\r\nAnn Lee <ann@acme.example>\r\n".encode("utf-16"))
+    return hardrail("digest", name, "--opt-out", "stop.txt", *options, expect=expect)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_variants_of_one_export_give_one_digest(variant):
+    printed = digest(VARIANTS[variant], "--keep", "plan,revenue,notes")
+    assert printed.out == DIGEST
+    assert "opted out: 1" in printed.err
+    grouped = digest(VARIANTS[variant], "--keep", "plan,revenue", "--group-by", "plan", "--min-group", "2")
+    assert grouped.out == "plan,count,sum_revenue,mean_revenue\nteam,2,1299.75,649.875\n"
+
+
+def test_the_policy_names_the_columns():
+    write_policy("tools: {crm: {allow: [read]}}\ndata: {fields: {crm.read: {plan: Chooses the pitch.}}}")
+    assert digest(VARIANTS["plain"]).out == "plan\nteam\nteam\nfree\n"
+
+
+def test_an_unknown_column_lists_those_there_are():
+    assert ", ".join(HEADER) in digest(VARIANTS["plain"], "--keep", "plan,notse", expect=2).err
+
+
+@pytest.mark.parametrize("last_row", [b"a,b,c,d,e,f\n", b"Jos\xe9,b,c,1,e\n", b'a,b,c,1,"e\na,b,c,1,e\n'])
+def test_a_failure_names_its_line_and_leaves_the_output_as_it_was(last_row):
+    Path("out.csv").write_text("earlier")
+    content = table([HEADER, *[ROWS[0]] * 9000]).encode() + last_row
+    assert "line 9002" in digest(content, "--keep", "notes", "--output", "out.csv", expect=2).err
+    assert Path("out.csv").read_text() == "earlier"
+    assert {path.name for path in Path().iterdir()} == {"export", "out.csv", "stop.txt"}
+
+
+def test_rows_keep_their_order_across_threads():
+    content = table([["n", "text"], *([index, "word " * 9] for index in range(30_000))]).encode()
+    assert digest(content, "--keep", "n").out.split() == ["n", *map(str, range(30_000))]
+
+
+def test_a_log():
+    log = b"login ann@acme.example\nlogin tom@acme.example from 198.51.100.7\n"
+    assert digest(log, name="app.log").out == "line\nlogin [email] from [ip]\n"
