@@ -67,10 +67,16 @@ export class Guard {
 
   /** Loads a policy file, and supplies the process's environment and the files beside it. */
   static load(path = "hardrail.yaml", options: GuardOptions = {}): Guard {
+    // biome-ignore lint/complexity/noThisInStatic: it is the entry point's subclass that has a runtime
     const system = needsFiles(this.runtime.system);
     const [file, folder] = [system.read(path), system.resolve(path, "..")];
     if (!file) throw new HardrailError(`there is no file ${path}`, "missing_resource");
-    const supplied = { ...options, env: options.env ?? system.env, files: options.files ?? folder, [LOG_FOLDER]: folder };
+    const supplied = {
+      ...options,
+      env: options.env ?? system.env,
+      files: options.files ?? folder,
+      [LOG_FOLDER]: folder,
+    };
     return new this(file.text, supplied);
   }
 
@@ -80,14 +86,17 @@ export class Guard {
 
   check(draft: string): Verdict {
     try {
-      return this.#engine.check(admitText(draft)) ?? { approved: true, violations: [], warnings: [], instruction: null };
+      return (
+        this.#engine.check(admitText(draft)) ?? { approved: true, violations: [], warnings: [], instruction: null }
+      );
     } catch (error) {
       throw fromEngine(error);
     }
   }
 
   /** The ready-made model tool. */
-  readonly checkCompliance = ({ draftText }: { draftText: string }): ComplianceResult => this.#call("check_compliance", draftText);
+  readonly checkCompliance = ({ draftText }: { draftText: string }): ComplianceResult =>
+    this.#call("check_compliance", draftText);
 
   scan(text: string): Finding[] {
     try {

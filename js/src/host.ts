@@ -33,14 +33,22 @@ export function call<T>(engine: Pick<GuardEngine, "call">, host: Callback, opera
 /** @internal */
 export function needsFiles(system: System | undefined): System {
   if (system) return system;
-  throw new HardrailError("this runtime has no file system; pass texts and functions in place of paths", "missing_resource");
+  throw new HardrailError(
+    "this runtime has no file system; pass texts and functions in place of paths",
+    "missing_resource",
+  );
 }
 
 function reader({ files }: GuardOptions, now: () => number, system?: System): Answers["read"] {
-  if (typeof files === "string") return (name: string) => needsFiles(system).read(needsFiles(system).resolve(files, name));
+  if (typeof files === "string")
+    return (name: string) => needsFiles(system).read(needsFiles(system).resolve(files, name));
   // Time stands still while an edge worker starts, so a text counts as supplied when it is first read.
   let supplied: number | undefined;
-  return files && ((name: string) => (Object.hasOwn(files, name) ? { text: files[name], modified: (supplied ??= now()) } : null));
+  const read = (name: string) => {
+    supplied ??= now();
+    return files && Object.hasOwn(files, name) ? { text: files[name], modified: supplied } : null;
+  };
+  return files && read;
 }
 
 function recorder({ audit }: GuardOptions, engine: GuardEngine, system?: System): Answers["record"] {
@@ -48,14 +56,17 @@ function recorder({ audit }: GuardOptions, engine: GuardEngine, system?: System)
     const files = needsFiles(system);
     const path = files.resolve(audit);
     return (event: unknown) =>
-      engine.appendAudit ? engine.appendAudit(path, toJson(event)) : files.appendAudit(path, (tail) => call(engine, noHost, "continue_log", tail, event));
+      engine.appendAudit
+        ? engine.appendAudit(path, toJson(event))
+        : files.appendAudit(path, (tail) => call(engine, noHost, "continue_log", tail, event));
   }
   let last: string | null = null;
   return (
     audit &&
     ((event: unknown) => {
       const line = call<string>(engine, noHost, "seal", event, last);
-      if (audit(line) instanceof Promise) throw new Error("the audit sink must be synchronous, or a call could run unrecorded");
+      if (audit(line) instanceof Promise)
+        throw new Error("the audit sink must be synchronous, or a call could run unrecorded");
       last = line;
     })
   );

@@ -16,7 +16,12 @@ function isPlain(value: unknown, room: number): boolean {
     throw new HardrailError("the value is nested deeper than the limit of 128 levels, or contains itself", "too_deep");
   }
   let plain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
-  const parts = value instanceof Map || value instanceof Set ? value.values() : ArrayBuffer.isView(value) || (!plain && "toJSON" in value) ? [] : Object.values(value);
+  const parts =
+    value instanceof Map || value instanceof Set
+      ? value.values()
+      : ArrayBuffer.isView(value) || (!plain && "toJSON" in value)
+        ? []
+        : Object.values(value);
   for (const part of parts) plain = isPlain(part, room - 1) && plain;
   return plain;
 }
@@ -28,7 +33,10 @@ function replacer(_key: string, value: unknown): unknown {
   if (value instanceof Map) return Object.fromEntries(value);
   if (value instanceof Set) return [...value];
   if (value instanceof Error) return String(value);
-  const isBytes = ArrayBuffer.isView(value) || value instanceof ArrayBuffer || (value as { type?: unknown; data?: unknown } | null)?.type === "Buffer";
+  const isBytes =
+    ArrayBuffer.isView(value) ||
+    value instanceof ArrayBuffer ||
+    (value as { type?: unknown; data?: unknown } | null)?.type === "Buffer";
   if (isBytes || value instanceof Promise) {
     throw new HardrailError("bytes and promises are not JSON-like; convert them to text or await them");
   }
@@ -39,12 +47,15 @@ export function toJson(value: unknown): string {
   itemsLeft = MAX_ITEMS;
   const json = (isPlain(value, MAX_DEPTH) ? JSON.stringify(value) : JSON.stringify(value, replacer)) ?? "null";
   // Only a lone surrogate is written as an escape, and the core's strings cannot hold one.
-  return json.includes("\\ud") ? json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape === "\\\\" ? escape : "\\ufffd")) : json;
+  return json.includes("\\ud")
+    ? json.replace(/\\\\|\\ud[89a-f]../g, (found) => (found === "\\\\" ? found : "\\ufffd"))
+    : json;
 }
 
 /** Refuses before the text is copied into the engine. */
 export function admitText(text: unknown): string {
-  if (typeof text !== "string") throw new HardrailError(`expected a string, not ${text === null ? "null" : typeof text}`);
+  if (typeof text !== "string")
+    throw new HardrailError(`expected a string, not ${text === null ? "null" : typeof text}`);
   if (text.length > MAX_TEXT) throw new HardrailError("the text is larger than the limit of 64 MiB", "too_large");
   return text;
 }

@@ -129,7 +129,12 @@ export class Session {
   }
 
   /** Commits, calls and observes. Throws `NotAllowed` or `ToolError`, whose message the model may read. */
-  run<Input extends object, Result>(tool: string, args: Input, perform: (args: Input) => Result, options: CallOptions = {}): Seen<Result> {
+  run<Input extends object, Result>(
+    tool: string,
+    args: Input,
+    perform: (args: Input) => Result,
+    options: CallOptions = {},
+  ): Seen<Result> {
     const decision = this.commit(tool, args as Args, options);
     const restored = decision.args as Input;
     const fail = (error: unknown): never => {
@@ -147,7 +152,11 @@ export class Session {
   }
 
   /** Wraps a function, sync or async, so that every call of it goes through `run`. */
-  tool<Input extends object, Result>(name: string, perform: (args: Input) => Result, { facts }: { facts?: (args: Input) => Args } = {}): (args: Input) => Seen<Result> {
+  tool<Input extends object, Result>(
+    name: string,
+    perform: (args: Input) => Result,
+    { facts }: { facts?: (args: Input) => Args } = {},
+  ): (args: Input) => Seen<Result> {
     return (args) => this.run(name, args, perform, { facts: facts?.(this.restore(args)) });
   }
 }

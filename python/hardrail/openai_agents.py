@@ -120,11 +120,7 @@ class _Guarding:
             args, call_id = parse(arguments or "{}"), context.tool_call_id
             if not isinstance(args, dict):
                 return "The arguments must be a JSON object."
-            approver = (
-                self._approver
-                if context.get_approval_status(name, call_id, tool_namespace=context.tool_namespace)
-                else None
-            )
+            approver = self._approver if context.is_tool_approved(original.qualified_name, call_id) else None
             decision = conversation.commit(name, with_defaults(args, properties), call_id, approver)
             if decision.outcome != "allow":
                 return decision.explanation

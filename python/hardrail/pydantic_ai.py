@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
-from pydantic_ai import ApprovalRequired, FunctionToolset, RunContext, ToolDefinition, ToolReturn
+from pydantic_ai import ApprovalRequired, FunctionToolset, RunContext, Tool, ToolDefinition, ToolReturn
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.exceptions import SkipToolExecution
 from pydantic_ai.messages import BinaryContent, FileUrl, ToolCallPart
@@ -30,7 +30,12 @@ class Hardrail(AbstractCapability[Any]):
         self, guard: Guard, *, store: Store | None = None, facts: Facts | None = None, routine: str | None = None
     ) -> None:
         self._conversations = Conversations(guard, store, facts, routine)
-        self._toolset = FunctionToolset[Any]([guard.check_compliance])
+
+        # Before Python 3.12, Pydantic refuses the standard TypedDict that the method returns.
+        def check_compliance(draft_text: str) -> dict[str, Any]:
+            return dict(guard.check_compliance(draft_text))
+
+        self._toolset = FunctionToolset[Any]([Tool(check_compliance, description=guard.check_compliance.__doc__)])
 
     def session(self, conversation_id: str) -> Session:
         return self._conversations[conversation_id].session

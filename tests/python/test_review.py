@@ -43,6 +43,6 @@ def test_it_flags_what_needs_a_second_look_and_what_is_never_used():
     }
     Guard.load(write_policy(policy)).session().commit("crm.read")
     review = json.loads(hardrail("--json", "review", expect=1).out)
-    for flag in ("guessed", "expired on 2020-01-01", "execute_sql is a generic", "can also write", "no justification"):
+    for flag in ("Guessed", "expired on 2020-01-01", "execute_sql is a generic", "can also write", "no justification"):
         assert flag in " ".join(review["flags"])
     assert review["unused_permissions"] == ["crm.list_deals", "crm.send", "crm.execute_sql", "crm.update_lead"]

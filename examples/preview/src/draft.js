@@ -36,7 +36,10 @@ function item(view, found, severity) {
 
 export function showVerdict(view, guard) {
   const { approved, violations = [], warnings = [] } = guard?.check(view.state.doc.toString()) ?? {};
-  const all = [...violations.map((found) => [found, found.notice ? "warning" : "error"]), ...warnings.map((found) => [found, "info"])];
+  const all = [
+    ...violations.map((found) => [found, found.notice ? "warning" : "error"]),
+    ...warnings.map((found) => [found, "info"]),
+  ];
   const diagnostics = all.map(([found, severity]) => ({
     from: found.start,
     to: found.end,
@@ -45,16 +48,26 @@ export function showVerdict(view, guard) {
     renderMessage: () => explanation(found),
   }));
   view.dispatch(setDiagnostics(view.state, diagnostics));
-  document.getElementById("violations").replaceChildren(...all.slice(0, MAX_LISTED).map((entry) => item(view, ...entry)));
+  document
+    .getElementById("violations")
+    .replaceChildren(...all.slice(0, MAX_LISTED).map((entry) => item(view, ...entry)));
   if (!guard) badge("verdict", "", "Not checked");
-  else badge("verdict", approved ? "allow" : "deny", approved ? "Approved" : `Rejected: ${plural(violations.length, "violation")}`);
+  else
+    badge(
+      "verdict",
+      approved ? "allow" : "deny",
+      approved ? "Approved" : `Rejected: ${plural(violations.length, "violation")}`,
+    );
 }
 
 export function showRedacted(text, guard) {
   const pane = document.getElementById("seen");
   try {
     const findings = guard.scan(text);
-    const parts = findings.flatMap(({ kind, start }, index) => [text.slice(findings[index - 1]?.end ?? 0, start), element("mark", {}, `[${kind}]`)]);
+    const parts = findings.flatMap(({ kind, start }, index) => [
+      text.slice(findings[index - 1]?.end ?? 0, start),
+      element("mark", {}, `[${kind}]`),
+    ]);
     pane.replaceChildren(...parts, text.slice(findings.at(-1)?.end));
     badge("hidden-count", "", `${plural(findings.length, "value")} hidden`);
   } catch (error) {

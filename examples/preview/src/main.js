@@ -26,7 +26,12 @@ function showDraft() {
 function diagnostic(error) {
   const line = policy.state.doc.line(Math.min(error.line ?? 1, policy.state.doc.lines));
   const from = line.from + [...line.text].slice(0, (error.column ?? 1) - 1).join("").length;
-  return { from, to: line.to, severity: "error", message: error.message.replace(`${error.excerpt}\n`, "").replace(error.excerpt, "") };
+  return {
+    from,
+    to: line.to,
+    severity: "error",
+    message: error.message.replace(`${error.excerpt}\n`, "").replace(error.excerpt, ""),
+  };
 }
 
 function loadPolicy() {

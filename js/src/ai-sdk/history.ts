@@ -19,6 +19,15 @@ export interface Message {
 }
 
 /** @internal */
+export function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** @internal */
 export function recall<T>(session: Session, part: T, role = "other", tool?: string): T {
   return Session.call(session, "recall", part, role === "user" ? role : "other", tool);
 }
@@ -31,8 +40,12 @@ export function recallMessage(session: Session, message: Message): Message {
     if (!part.output) return part;
     const { type, value } = part.output;
     recall(session, null, "other", part.toolName);
-    const output = type === "content" ? { type, value: (value as Part[]).map(recallPart) } : recall(session, part.output);
+    const output =
+      type === "content" ? { type, value: (value as Part[]).map(recallPart) } : recall(session, part.output);
     return { ...part, output };
   };
-  return { ...message, content: typeof message.content === "string" ? recall(session, message.content) : message.content.map(recallPart) };
+  return {
+    ...message,
+    content: typeof message.content === "string" ? recall(session, message.content) : message.content.map(recallPart),
+  };
 }

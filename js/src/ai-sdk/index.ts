@@ -14,7 +14,8 @@ interface Settings {
 
 /** Guards the settings of `generateText`, `streamText` or an agent, for the one conversation that `session` belongs to. */
 export function guarded<T extends { model: unknown }>(session: Session, settings: T, options: GuardedOptions = {}): T {
-  if (!(session instanceof Session)) throw new HardrailError("each conversation needs its own session: pass guard.session()");
+  if (!(session instanceof Session))
+    throw new HardrailError("each conversation needs its own session: pass guard.session()");
   const { model, tools = {}, prepareStep } = settings as unknown as Settings;
   const unguarded = new Set(Object.keys(tools).filter((name) => !tools[name]?.execute));
   const wrap = (inner: Model) => guardedModel(session, inner, unguarded);
@@ -22,5 +23,10 @@ export function guarded<T extends { model: unknown }>(session: Session, settings
     const prepared = await prepareStep?.(step);
     return prepared?.model ? { ...prepared, model: wrap(prepared.model) } : prepared;
   };
-  return { ...settings, model: wrap(model), tools: guardedTools(session, tools, options), ...(prepareStep && { prepareStep: prepareGuarded }) };
+  return {
+    ...settings,
+    model: wrap(model),
+    tools: guardedTools(session, tools, options),
+    ...(prepareStep && { prepareStep: prepareGuarded }),
+  };
 }

@@ -1,7 +1,8 @@
 import { HardrailError } from "../errors.js";
 import type { Step } from "../reply.js";
 import { Session } from "../session.js";
-import { type Message, type Part, recall, recallMessage } from "./history.js";
+import { type Message, type Part, parsed, recall, recallMessage } from "./history.js";
+import { restoreCall } from "./tools.js";
 
 interface Request {
   prompt: Message[];
@@ -36,19 +37,12 @@ function addUsage(total: unknown, more: unknown): unknown {
   return Object.fromEntries(Object.entries(more).map(([key, value]) => [key, addUsage((total as Part)[key], value)]));
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 /** One turn of the rewrite loop. JSON is judged by its strings. */
 function submit(session: Session, state: unknown, text: string, request: Request): Step {
   const value = request.responseFormat?.type === "json" ? parsed(text) : text;
   const step = Session.call<Step>(session, "submit", state, typeof value === "string" ? text : { value });
-  if (step.reply?.approved && typeof value !== "string") step.reply.text = JSON.stringify(JSON.parse(step.reply.text).value);
+  if (step.reply?.approved && typeof value !== "string")
+    step.reply.text = JSON.stringify(JSON.parse(step.reply.text).value);
   return step;
 }
 
@@ -75,7 +69,7 @@ async function generate(session: Session, model: Model, request: Request): Promi
 }
 
 /** All the text goes through one stream. Reasoning waits until it is whole, and tool calls until the text has passed. */
-function guardStream(session: Session, request: Request): TransformStream<Part, Part> {
+function guardStream(session: Session, request: Request, restored: (part: Part) => Part): TransformStream<Part, Part> {
   const stream = request.responseFormat?.type === "json" ? undefined : session.stream();
   const [reasoning, held] = [new Map<unknown, Part[]>(), [] as Part[]];
   let [id, json, isOpen] = ["", "", false];
@@ -107,9 +101,10 @@ function guardStream(session: Session, request: Request): TransformStream<Part, 
         parts.push(part);
         if (part.type !== "reasoning-end") return;
         reasoning.delete(part.id);
-        if (Session.call(session, "may_show", parts.map(({ delta }) => delta).join(""))) for (const one of parts) output.enqueue(one);
+        if (Session.call(session, "may_show", parts.map(({ delta }) => delta).join("")))
+          for (const one of parts) output.enqueue(one);
       } else if (/^(tool-(call|result|approval-request)|finish)$/.test(part.type)) {
-        held.push(part);
+        held.push(restored(part));
       } else if (!DROPPED.test(part.type)) {
         output.enqueue(part);
       }
@@ -121,28 +116,35 @@ function guardStream(session: Session, request: Request): TransformStream<Part, 
       const approved = isWhole && (!id || finish(output));
       stream?.cancel();
       if (isOpen) output.enqueue({ type: "text-end", id });
-      for (const part of approved ? held : last ? [isWhole ? { ...last, finishReason: STOPPED } : last] : []) output.enqueue(part);
+      for (const part of approved ? held : last ? [isWhole ? { ...last, finishReason: STOPPED } : last] : [])
+        output.enqueue(part);
     },
   });
 }
 
 /** @internal `unguarded` names the tools that the client runs. */
 export function guardedModel(session: Session, model: Model, unguarded: Set<string>): Model {
-  if (typeof model !== "object") throw new HardrailError("pass a model object, such as gateway(name), and not its name");
+  if (typeof model !== "object")
+    throw new HardrailError("pass a model object, such as gateway(name), and not its name");
   const prepared = (request: Request): Request => ({
     ...request,
     prompt: request.prompt.map((message) => recallMessage(session, message)),
     tools: request.tools?.filter(({ name }) => !unguarded.has(name) || Session.call(session, "admit_hosted", name)),
   });
+  const restored = (part: Part) =>
+    part.type === "tool-call" && !unguarded.has(String(part.toolName)) ? restoreCall(session, part) : part;
   return {
     specificationVersion: model.specificationVersion,
     provider: model.provider,
     modelId: model.modelId,
     supportedUrls: model.supportedUrls,
-    doGenerate: async (request) => generate(session, model, prepared(request)),
+    async doGenerate(request) {
+      const response = await generate(session, model, prepared(request));
+      return { ...response, content: response.content.map(restored) };
+    },
     async doStream(request) {
       const response = await model.doStream(prepared(request));
-      return { ...response, stream: response.stream.pipeThrough(guardStream(session, request)) };
+      return { ...response, stream: response.stream.pipeThrough(guardStream(session, request, restored)) };
     },
   };
 }

@@ -1,6 +1,8 @@
 import { type Args, type Decision, toDecision } from "../decision.js";
 import { NotAllowed } from "../errors.js";
+import { toJson } from "../json.js";
 import { Session } from "../session.js";
+import { type Part, parsed } from "./history.js";
 
 export interface GuardedOptions {
   /** Gives the host's facts for a tool and its arguments, placeholders restored. */
@@ -32,8 +34,12 @@ export interface Tool {
 /** Whether the history ends with a yes to this call. The client wrote that, so the session must know the question. */
 function isResumed({ toolCallId, messages }: Call): boolean {
   const parts = (from: Call["messages"]) => from.flatMap(({ content }) => (typeof content === "string" ? [] : content));
-  const requests = parts(messages).filter((part) => part.type === "tool-approval-request" && part.toolCallId === toolCallId);
-  return parts(messages.slice(-1)).some((answer) => answer.approved && requests.some(({ approvalId }) => approvalId === answer.approvalId));
+  const requests = parts(messages).filter(
+    (part) => part.type === "tool-approval-request" && part.toolCallId === toolCallId,
+  );
+  return parts(messages.slice(-1)).some(
+    (answer) => answer.approved && requests.some(({ approvalId }) => approvalId === answer.approvalId),
+  );
 }
 
 /** A tool may stream preliminary results. Only its last one is data. */
@@ -44,7 +50,12 @@ async function lastOf(result: unknown): Promise<unknown> {
   return last;
 }
 
-function guardedTool(session: Session, name: string, tool: Tool, { facts, approver = "the user" }: GuardedOptions): Tool {
+function guardedTool(
+  session: Session,
+  name: string,
+  tool: Tool,
+  { facts, approver = "the user" }: GuardedOptions,
+): Tool {
   const decide = async (operation: string, input: Args, ...rest: string[]): Promise<Decision> =>
     toDecision(Session.call(session, operation, name, input, await facts?.(name, session.restore(input)), ...rest));
   return {
@@ -56,11 +67,15 @@ function guardedTool(session: Session, name: string, tool: Tool, { facts, approv
       return typeof tool.needsApproval === "function" ? tool.needsApproval(input, call) : Boolean(tool.needsApproval);
     },
     async execute(input, call) {
-      const decision = await (isResumed(call) ? decide("resume", input, call.toolCallId, approver) : decide("commit", input));
+      const decision = await (isResumed(call)
+        ? decide("resume", input, call.toolCallId, approver)
+        : decide("commit", input));
       if (decision.outcome !== "allow") throw new NotAllowed(decision);
       let result: unknown;
       try {
-        result = await lastOf(tool.execute?.(restoredLike(input, decision.args) as Args, call));
+        // A schema may have made dates or other objects of the input, which JSON would not give back.
+        const isSame = JSON.stringify(session.restore(input)) === toJson(input);
+        result = await lastOf(tool.execute?.(isSame ? input : decision.args, call));
       } catch (error) {
         throw session.observeError(decision, error);
       }
@@ -69,25 +84,47 @@ function guardedTool(session: Session, name: string, tool: Tool, { facts, approv
   };
 }
 
-/** A schema may have made dates or other objects of the input, which JSON would not give back. */
-function restoredLike(original: unknown, restored: unknown): unknown {
-  if (typeof original !== "object" || original === null) return typeof original === "string" ? restored : original;
-  const inner = ([key, value]: [string, unknown]) => restoredLike((original as Args)[key] ?? value, value);
-  if (Array.isArray(original)) return Object.entries(restored as Args).map(inner);
-  if (Object.getPrototypeOf(original) !== Object.prototype) return original;
-  return Object.fromEntries(Object.entries(restored as Args).map((entry) => [entry[0], inner(entry)]));
+/**
+ * @internal The SDK validates a call before any hook sees it, and a placeholder is no valid address. So they are restored
+ * in the model's response, unless that would hide a fault from the decision.
+ */
+export function restoreCall(session: Session, call: Part): Part {
+  const args = parsed(String(call.input)) as Args;
+  if (args?.constructor !== Object || session.authorize(String(call.toolName), args).rule === "placeholder")
+    return call;
+  const restored = session.restore(args);
+  const input = JSON.stringify(restored);
+  return input === JSON.stringify(session.restore(restored)) ? { ...call, input } : call;
 }
 
 /** @internal Adds the checker as a tool. A tool with no `execute` runs elsewhere, and the model wrapper deals with it. */
-export function guardedTools(session: Session, tools: Record<string, Tool>, options: GuardedOptions): Record<string, Tool> {
-  const jsonSchema = { type: "object", properties: { draftText: { type: "string" } }, required: ["draftText"], additionalProperties: false };
+export function guardedTools(
+  session: Session,
+  tools: Record<string, Tool>,
+  options: GuardedOptions,
+): Record<string, Tool> {
+  const jsonSchema = {
+    type: "object",
+    properties: { draftText: { type: "string" } },
+    required: ["draftText"],
+    additionalProperties: false,
+  };
   const checker: Tool = {
-    description: "Checks a draft against the compliance rules. Call it before you send one, and rewrite a draft that fails.",
+    description:
+      "Checks a draft against the compliance rules. Call it before you send one, and rewrite a draft that fails.",
     inputSchema: {
-      "~standard": { version: 1, vendor: "hardrail", validate: (value: unknown) => ({ value }), jsonSchema: { input: () => jsonSchema } },
+      "~standard": {
+        version: 1,
+        vendor: "hardrail",
+        validate: (value: unknown) => ({ value }),
+        jsonSchema: { input: () => jsonSchema },
+      },
     },
     execute: ({ draftText }) => Session.call(session, "check_compliance", draftText),
   };
-  const entries = Object.entries(tools).map(([name, tool]) => [name, tool.execute ? guardedTool(session, name, tool, options) : tool]);
+  const entries = Object.entries(tools).map(([name, tool]) => [
+    name,
+    tool.execute ? guardedTool(session, name, tool, options) : tool,
+  ]);
   return { ...Object.fromEntries(entries), check_compliance: checker };
 }

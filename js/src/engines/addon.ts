@@ -3,7 +3,8 @@ import { createRequire } from "node:module";
 import type { GuardEngine, Runtime } from "../engine.js";
 import { system } from "./system.js";
 
-type AddonEngine = Omit<Required<GuardEngine>, "check" | "scan"> & Record<"check" | "scan", (text: string) => string | null>;
+type AddonEngine = Omit<Required<GuardEngine>, "check" | "scan"> &
+  Record<"check" | "scan", (text: string) => string | null>;
 
 interface Addon {
   Engine: new (policy: string) => AddonEngine;

@@ -1,8 +1,8 @@
-import * as fs from "node:fs";
-import { resolve } from "node:path";
-import process from "node:process";
-
 import type { System } from "../engine.js";
+
+// Importing these would run all their getters, which is slow; those of `process` also make standard input non-blocking.
+const fs = process.getBuiltinModule("node:fs");
+const { resolve } = process.getBuiltinModule("node:path");
 
 /** A lock this old was left by a writer that died. */
 const STALE_LOCK_MS = 10_000;
@@ -44,7 +44,9 @@ export const system: System = {
     return { text: new TextDecoder(encoding).decode(bytes), modified: modified / 1000 };
   },
 
-  folders: (policyFolder) => [...new Set([policyFolder ? fs.realpathSync.native(policyFolder) : process.cwd(), process.cwd()])],
+  folders: (policyFolder) => [
+    ...new Set([policyFolder ? fs.realpathSync.native(policyFolder) : process.cwd(), process.cwd()]),
+  ],
 
   link(path) {
     try {
