@@ -12,9 +12,13 @@ const MODULE: &str = "js/engine/hardrail_wasm_bg.wasm";
 
 pub fn dist(shell: &Shell) -> Result<()> {
     shell.remove_path("dist")?;
-    shell.create_dir("dist")?;
     let python = tools::python(shell, "maturin", &["maturin>=1.9,<2"])?;
     cmd!(shell, "{python} -m maturin build --release --locked --quiet --out dist --interpreter {python}").run()?;
+    tarball(shell)
+}
+
+pub fn tarball(shell: &Shell) -> Result<()> {
+    shell.create_dir("dist")?;
     // npm runs `cargo xtask js` first, as it does when it installs from git.
     Ok(cmd!(shell, "{NPM} pack --loglevel=error --pack-destination dist").run()?)
 }

@@ -14,6 +14,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test           install the tools, build the packages, and run every linter, type checker and test
   dist           leave one wheel and one npm tarball in dist/
   bench [FILE]   time each engine beside its peers; FILE is JSON Lines with a `text` field
+  bench-wide     time every operation on small, large, foreign and awkward input
   generate       rewrite the generated types, schema and rule pages
   js             build the npm package in place
   preview        serve the draft preview";
@@ -26,7 +27,8 @@ fn main() -> Result<()> {
     match args.first().map(String::as_str) {
         Some("test") => tasks::test(&shell),
         Some("dist") => build::dist(&shell),
-        Some("bench") => tasks::bench(&shell, file.as_deref()),
+        Some("bench") => tasks::bench(&shell, "bench/run.py", file.as_deref()),
+        Some("bench-wide") => tasks::bench(&shell, "bench/wide.py", file.as_deref()),
         Some("generate") => generate::write(&shell),
         Some("js") => build::js(&shell),
         Some("preview") => tasks::preview(&shell),

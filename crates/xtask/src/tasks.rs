@@ -7,51 +7,63 @@ use xshell::{Shell, cmd};
 
 use crate::{build, tools};
 
-/// Installs the packages of `dist/` beside the requirements and npm packages of a folder, and returns its Python.
-fn install(shell: &Shell, folder: &str) -> Result<PathBuf> {
-    build::dist(shell)?;
-    let built = |extension: &str| {
-        shell
-            .read_dir("dist")?
-            .into_iter()
-            .find(|path| path.extension().is_some_and(|own| own == extension))
-            .context("dist/ lacks a package")
-    };
-    let (wheel, tarball) = (built("whl")?, built("tgz")?);
+const PREVIEW: &str = "examples/preview";
+
+fn built(shell: &Shell, extension: &str) -> Result<PathBuf> {
+    let mut packages = shell.read_dir("dist")?.into_iter();
+    packages.find(|path| path.extension().is_some_and(|own| own == extension)).context("dist/ lacks a package")
+}
+
+/// Installs the wheel beside the requirements of a folder, and returns its Python.
+fn install_wheel(shell: &Shell, folder: &str) -> Result<PathBuf> {
+    let wheel = built(shell, "whl")?;
     let python = tools::python(shell, folder, &["--requirement", &format!("{folder}/requirements.txt")])?;
     cmd!(shell, "{python} -m pip install --quiet --force-reinstall --no-deps {wheel}").run()?;
+    Ok(python)
+}
+
+/// Installs the npm tarball beside the locked packages of a folder.
+fn install_tarball(shell: &Shell, folder: &str) -> Result<()> {
+    let (tarball, package) = (built(shell, "tgz")?, format!("{folder}/node_modules/hardrail"));
     tools::npm_packages(shell, folder)?;
-    let package = format!("{folder}/node_modules/hardrail");
     shell.remove_path(&package)?;
     shell.create_dir(&package)?;
-    cmd!(shell, "tar -xzf {tarball} -C {package} --strip-components=1").run()?;
-    Ok(python)
+    Ok(cmd!(shell, "tar -xzf {tarball} -C {package} --strip-components=1").run()?)
 }
 
 pub fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
     cmd!(shell, "cargo test --locked --package hardrail --package hardrail-cli --package xtask").run()?;
-    let python = install(shell, "tests")?;
+    build::dist(shell)?;
+    let python = install_wheel(shell, "tests")?;
+    install_tarball(shell, "tests")?;
+    install_tarball(shell, PREVIEW)?;
     cmd!(shell, "{python} -m ruff format --check").run()?;
     cmd!(shell, "{python} -m ruff check").run()?;
     cmd!(shell, "{python} -m mypy").run()?;
+    cmd!(shell, "{python} -m mypy.stubtest --concise hardrail._native").run()?;
     cmd!(shell, "node tests/node_modules/@biomejs/biome/bin/biome ci --error-on-warnings").run()?;
     cmd!(shell, "{python} -m hardrail secrets").run()?;
     cmd!(shell, "{python} -m pytest --quiet").run()?;
+    tools::chromium(shell)?;
+    let node = tools::recent_node(shell)?;
     let _inside = shell.push_dir("tests");
-    Ok(cmd!(shell, "node --test --test-reporter=spec js/").run()?)
+    Ok(cmd!(shell, "{node} --test --test-reporter=spec js/*.test.js").run()?)
 }
 
-pub fn bench(shell: &Shell, file: Option<&Path>) -> Result<()> {
-    let python = install(shell, "bench")?;
+pub fn bench(shell: &Shell, script: &str, file: Option<&Path>) -> Result<()> {
+    build::dist(shell)?;
+    let python = install_wheel(shell, "bench")?;
+    install_tarball(shell, "bench")?;
     cmd!(shell, "cargo build --release --locked").run()?;
-    Ok(cmd!(shell, "{python} bench/run.py {file...}").run()?)
+    Ok(cmd!(shell, "{python} {script} {file...}").run()?)
 }
 
 pub fn preview(shell: &Shell) -> Result<()> {
-    build::js(shell)?;
-    tools::npm_packages(shell, "examples/preview")?;
-    let _inside = shell.push_dir("examples/preview");
+    shell.remove_path("dist")?;
+    build::tarball(shell)?;
+    install_tarball(shell, PREVIEW)?;
+    let _inside = shell.push_dir(PREVIEW);
     Ok(cmd!(shell, "node node_modules/vite/bin/vite.js").run()?)
 }

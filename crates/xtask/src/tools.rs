@@ -46,6 +46,40 @@ pub fn npm_packages(shell: &Shell, folder: &str) -> Result<()> {
     )
 }
 
+/// A Node for the tests, which need version 22 or later. The package itself needs only 20.
+pub fn recent_node(shell: &Shell) -> Result<PathBuf> {
+    let version = cmd!(shell, "node --print parseInt(process.versions.node)").quiet().read()?;
+    if version.parse::<u32>()? >= 22 {
+        return Ok("node".into());
+    }
+    let folder = shell.current_dir().join(".tools/node");
+    once(shell, ".tools/node/installed", "24", || {
+        Ok(if exists(shell, "micromamba") {
+            cmd!(shell, "micromamba create --quiet --yes --prefix {folder} --channel conda-forge nodejs=24").run()
+        } else {
+            cmd!(shell, "{NPM} install --global --loglevel=error --prefix {folder} node@24").run()
+        }?)
+    })?;
+    Ok(folder.join("bin/node"))
+}
+
+/// The tests take `$CHROMIUM`, then `chromium` on the PATH, then Playwright's own download.
+pub fn chromium(shell: &Shell) -> Result<()> {
+    if shell.var_os("CHROMIUM").is_some() || exists(shell, "chromium") {
+        return Ok(());
+    }
+    if exists(shell, "apt-get") && cmd!(shell, "id -u").quiet().read()? == "0" {
+        cmd!(shell, "apt-get update -qq").run()?;
+        return Ok(cmd!(shell, "apt-get install -qq --yes --no-install-recommends chromium").run()?);
+    }
+    shell.set_var("PLAYWRIGHT_BROWSERS_PATH", shell.current_dir().join(".tools/browsers"));
+    Ok(cmd!(shell, "node tests/node_modules/playwright-core/cli.js install chromium-headless-shell").run()?)
+}
+
+fn exists(shell: &Shell, program: &str) -> bool {
+    cmd!(shell, "{program} --version").quiet().ignore_stderr().read().is_ok()
+}
+
 /// The wasm target, and the wasm-bindgen command at exactly the version of the crate.
 pub fn wasm_bindgen(shell: &Shell) -> Result<PathBuf> {
     if !shell.path_exists(cmd!(shell, "rustc --print target-libdir --target {WASM_TARGET}").read()?) {
