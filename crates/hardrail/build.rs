@@ -1,7 +1,9 @@
-//! Shrinks two Unicode and HTML tables to the parts that the reader needs, which keeps the wasm module small.
+//! Shrinks the Unicode and HTML tables to the parts that the reader needs, which keeps the wasm module small.
 #![allow(clippy::disallowed_methods, clippy::disallowed_macros)]
 
 use std::fmt::Write;
+
+use unicode_normalization::UnicodeNormalization;
 
 /// Small capitals and lower-case Cyrillic and Greek that read as Latin letters but have no Latin skeleton.
 const MORE_LOOK_ALIKES: (&str, &str) =
@@ -18,6 +20,36 @@ fn look_alike(letter: char) -> Option<char> {
         [latin] if latin.is_ascii_alphabetic() => Some(char::from(latin.to_ascii_lowercase())),
         _ => None,
     }
+}
+
+/// The runs of characters that have a property, each with the number of such characters before it.
+fn runs(has: impl Fn(char) -> bool) -> Vec<(char, u16, u16)> {
+    let (mut runs, mut count) = (Vec::<(char, u16, u16)>::new(), 0);
+    for c in ('\u{80}'..=char::MAX).filter(|&c| has(c)) {
+        match runs.last_mut() {
+            Some((first, length, _)) if u32::from(*first) + u32::from(*length) == u32::from(c) => *length += 1,
+            _ => runs.push((c, 1, count)),
+        }
+        count += 1;
+    }
+    runs
+}
+
+fn decompositions(tables: &mut String) -> std::fmt::Result {
+    let decomposed = |c: char| c.to_string().nfkd().collect::<String>();
+    // Korean syllables are left whole.
+    let changed = runs(|c| !('\u{ac00}'..='\u{d7a3}').contains(&c) && decomposed(c) != c.to_string());
+    let (mut targets, mut longer) = (Vec::new(), String::new());
+    for text in changed.iter().flat_map(|&(first, length, _)| (first..).take(length.into())).map(decomposed) {
+        targets.push(text.parse::<char>().map(u32::from).unwrap_or_else(|_| {
+            longer.extend([text.as_str(), "\0"]);
+            0x11_0000 + (longer.len() - text.len() - 1) as u32
+        }));
+    }
+    writeln!(tables, "static DECOMPOSING: &[Run] = &{changed:?};")?;
+    writeln!(tables, "static DECOMPOSITIONS: &[u32] = &{targets:?};")?;
+    writeln!(tables, "static LONG_DECOMPOSITIONS: &str = {longer:?};")?;
+    writeln!(tables, "static COMBINING: &[Run] = &{:?};", runs(unicode_normalization::char::is_combining_mark))
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -50,6 +82,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     tables.push_str("];\n");
 
+    decompositions(&mut tables)?;
     std::fs::write(format!("{}/tables.rs", std::env::var("OUT_DIR")?), tables)?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())

@@ -9,7 +9,11 @@ export interface GuardEngine {
   check(draft: string): Verdict | null;
   scan(text: string): Finding[];
   redact(text: string): string | null | undefined;
-  authorize(call: string, host: Callback): string;
+  /** Returns the number of the decision's wording, or zero if it has none. */
+  authorize(call: string, host: Callback): number;
+  /** The last decision's fields, as JSON. */
+  decision(): string;
+  preview(): string | null | undefined;
   call(operation: string, args: string, host: Callback): string;
   session(options: string, host: Callback): SessionEngine;
   stream(hold: boolean): StreamEngine;

@@ -6,7 +6,7 @@ import { admitText, toJson } from "./json.js";
 import { type Generate, rewrite } from "./reply.js";
 import { Session, type SessionOptions } from "./session.js";
 import { Stream, type StreamOptions } from "./stream.js";
-import type { ComplianceResult, Digest, Finding, Policy, Reply, Verdict } from "./types.js";
+import type { ComplianceResult, Digest, Finding, Outcome, Policy, Reply, Verdict } from "./types.js";
 
 export interface DigestOptions {
   /** Without it, the fields that the policy's `data.fields` lists for `tool`. */
@@ -29,6 +29,8 @@ interface Info {
   audit: string | null;
 }
 
+type Wording = [Outcome, rule: string, reason: string, instead: string | null, tool: string | null, hasPreview: boolean];
+
 /** Tells the constructor to keep the audit log that the policy names in this folder. */
 const LOG_FOLDER = Symbol();
 
@@ -44,6 +46,7 @@ export class Guard {
   readonly #engine: GuardEngine;
   readonly #answers: Answers;
   readonly #host: Callback;
+  readonly #wordings: Wording[] = [];
 
   /** Loads YAML, JSON or an object. With no policy: the default packs, the default redaction and no tools. */
   constructor(policy?: string | Policy | null, options: GuardOptions = {}) {
@@ -121,11 +124,20 @@ export class Guard {
   /** Decides a call with no history. Approvals and budgets need a session. */
   authorize(tool: string, args?: Args, options?: { facts?: Args }): Decision {
     try {
-      const fields = JSON.parse(this.#engine.authorize(toJson([tool, args, options?.facts]), this.#host));
-      return new Decision(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6], args);
+      const number = this.#engine.authorize(toJson([tool, args, options?.facts]), this.#host);
+      const wording = this.#wordings[number] ?? this.#readWording(number);
+      const preview = wording[5] ? (this.#engine.preview() ?? null) : null;
+      return new Decision(wording[0], wording[1], wording[2], wording[3], wording[4], preview, null, args);
     } catch (error) {
       throw fromEngine(error);
     }
+  }
+
+  #readWording(number: number): Wording {
+    const [outcome, rule, reason, instead, tool, preview] = JSON.parse(this.#engine.decision());
+    const wording: Wording = [outcome, rule, reason, instead, tool, preview !== null];
+    if (number > 0) this.#wordings[number] = wording;
+    return wording;
   }
 
   /** Whether any call of this tool could be allowed or approved. */

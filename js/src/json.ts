@@ -15,15 +15,20 @@ function isPlain(value: unknown, room: number): boolean {
   if (room === 0) {
     throw new HardrailError("the value is nested deeper than the limit of 128 levels, or contains itself", "too_deep");
   }
-  let plain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
-  const parts =
-    value instanceof Map || value instanceof Set
-      ? value.values()
-      : ArrayBuffer.isView(value) || (!plain && "toJSON" in value)
-        ? []
-        : Object.values(value);
-  for (const part of parts) plain = isPlain(part, room - 1) && plain;
-  return plain;
+  let plain = true;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) plain = isPlain(value[index], room - 1) && plain;
+    return plain;
+  }
+  if (Object.getPrototypeOf(value) === Object.prototype) {
+    for (const key in value) plain = isPlain(value[key as keyof object], room - 1) && plain;
+    return plain;
+  }
+  if (ArrayBuffer.isView(value) || "toJSON" in value) return false;
+  for (const part of value instanceof Map || value instanceof Set ? value.values() : Object.values(value)) {
+    isPlain(part, room - 1);
+  }
+  return false;
 }
 
 /** `JSON.stringify` would write a set of a thousand records as `{}`, and NaN as null. */

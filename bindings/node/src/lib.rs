@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 
-use hardrail::{Guard, Host, Session, Stream, Unit, bridge};
+use hardrail::bridge::{self, Wordings};
+use hardrail::{Guard, Host, Session, Stream, Unit};
 use napi::bindgen_prelude::{FnArgs, Function, Utf16String};
 use napi::{Env, JsString, Result};
 use napi_derive::napi;
@@ -39,13 +40,14 @@ fn with_utf8<T>(text: &[u16], work: impl FnOnce(&str) -> hardrail::Result<T>) ->
 }
 
 #[napi]
-pub struct Engine(Guard);
+pub struct Engine(Guard, RefCell<Wordings>);
 
 #[napi]
 impl Engine {
     #[napi(constructor)]
     pub fn new(policy: String) -> Result<Self> {
-        bridge::parse(&policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map(Self).map_err(throw)
+        let guard = bridge::parse(&policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map_err(throw)?;
+        Ok(Self(guard, RefCell::default()))
     }
 
     #[napi]
@@ -78,8 +80,19 @@ impl Engine {
     }
 
     #[napi]
-    pub fn authorize(&self, call: Utf16String, callback: Callback<'_>) -> Result<String> {
-        with_utf8(&call, |call| bridge::authorize(&self.0, call, &host(&callback)))
+    pub fn authorize(&self, call: Utf16String, callback: Callback<'_>) -> Result<u32> {
+        let decision = with_utf8(&call, |call| bridge::authorize(&self.0, &bridge::parse(call)?, &host(&callback)))?;
+        Ok(self.1.borrow_mut().number(decision))
+    }
+
+    #[napi]
+    pub fn decision(&self) -> String {
+        self.1.borrow().fields()
+    }
+
+    #[napi]
+    pub fn preview(&self) -> Option<String> {
+        self.1.borrow_mut().take_preview()
     }
 
     #[napi]

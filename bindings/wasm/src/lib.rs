@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 
-use hardrail::{Error, Guard, Host, Session, Stream, Unit, bridge};
+use hardrail::bridge::{self, Wordings};
+use hardrail::{Error, Guard, Host, Session, Stream, Unit};
 use js_sys::Function;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -53,13 +54,14 @@ fn object(value: &impl Serialize) -> Result<JsValue> {
 }
 
 #[wasm_bindgen]
-pub struct Engine(Guard);
+pub struct Engine(Guard, RefCell<Wordings>);
 
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new(policy: &str) -> Result<Self> {
-        bridge::parse(policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map(Self).map_err(throw)
+        let guard = bridge::parse(policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map_err(throw)?;
+        Ok(Self(guard, RefCell::default()))
     }
 
     #[wasm_bindgen(js_name = setEnv)]
@@ -85,8 +87,17 @@ impl Engine {
         })
     }
 
-    pub fn authorize(&self, call: &str, callback: &Function) -> Result<String> {
-        bridge::authorize(&self.0, call, &host(callback)).map_err(throw)
+    pub fn authorize(&self, length: usize, callback: &Function) -> Result<u32> {
+        let decision = bridge::authorize(&self.0, &with_input(length, bridge::parse)?, &host(callback));
+        Ok(self.1.borrow_mut().number(decision.map_err(throw)?))
+    }
+
+    pub fn decision(&self) -> String {
+        self.1.borrow().fields()
+    }
+
+    pub fn preview(&self) -> Option<String> {
+        self.1.borrow_mut().take_preview()
     }
 
     /// Users' values cross as JSON text, which keeps a key such as `__proto__` an ordinary key.

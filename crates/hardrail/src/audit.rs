@@ -26,7 +26,10 @@ impl Event {
 
     pub(crate) fn verdict(verdict: &Verdict) -> Self {
         let rules = |violations: &[crate::Violation]| {
-            violations.iter().map(|violation| violation.rule.clone()).collect::<std::collections::BTreeSet<_>>()
+            let mut rules: Vec<String> = violations.iter().map(|violation| violation.rule.clone()).collect();
+            rules.sort_unstable();
+            rules.dedup();
+            rules
         };
         Self::new(
             "verdict",

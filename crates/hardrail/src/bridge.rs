@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::audit::Event;
 use crate::limits::{admit_value, too_deep};
+use crate::text::Map;
 use crate::{
     Decision, Error, ErrorCode, File, Guard, Host, NoHost, Release, Request, Result, Rewriting, Session, Stream, Unit,
 };
@@ -137,10 +138,48 @@ pub fn json(result: &impl Serialize) -> String {
     serde_json::to_string(result).unwrap_or_default()
 }
 
-/// From `[tool, args, facts]` to the decision's `fields`, both as JSON text.
-pub fn authorize(guard: &Guard, call: &str, host: &dyn Host) -> Result<String> {
-    let [tool, args, facts] = arguments(parse(call)?);
-    Ok(json(&fields(&guard.authorize(Request::new(text(&tool)?, &args).with_facts(&facts), host)?)))
+/// Numbers the wordings of a guard's decisions, so that JavaScript has to decode each only once.
+#[derive(Default)]
+pub struct Wordings {
+    numbers: Map<Vec<u8>, u32>,
+    key: Vec<u8>,
+    last: Option<Decision>,
+}
+
+impl Wordings {
+    const MOST: usize = 1024;
+
+    /// Keeps the decision, and returns the number of its wording. That is zero for one that is not worth keeping.
+    pub fn number(&mut self, decision: Decision) -> u32 {
+        let Decision { outcome, rule, reason, instead, tool, preview, ticket: _, allowed_args: _ } = &decision;
+        self.key.clear();
+        self.key.extend([*outcome as u8, preview.is_some().into(), instead.is_some().into()]);
+        for text in [rule, reason, instead.as_deref().unwrap_or_default(), tool.as_deref().unwrap_or_default()] {
+            // No text holds this byte.
+            self.key.push(0xff);
+            self.key.extend_from_slice(text.as_bytes());
+        }
+        self.last = Some(decision);
+        match (self.numbers.get(&self.key), self.numbers.len()) {
+            (Some(&number), _) => number,
+            (None, count) if count >= Self::MOST || self.key.len() > Self::MOST => 0,
+            (None, count) => *self.numbers.entry(self.key.clone()).or_insert(count as u32 + 1),
+        }
+    }
+
+    /// The last decision's `fields`, as JSON text.
+    pub fn fields(&self) -> String {
+        json(&self.last.as_ref().map(fields))
+    }
+
+    pub fn take_preview(&mut self) -> Option<String> {
+        self.last.take()?.preview
+    }
+}
+
+/// `call` is `[tool, args, facts]`.
+pub fn authorize(guard: &Guard, call: &Value, host: &dyn Host) -> Result<Decision> {
+    guard.authorize(Request::new(text(&call[0])?, &call[1]).with_facts(&call[2]), host)
 }
 
 /// `[rest, verdict]` as JSON text.

@@ -11,7 +11,7 @@ use crate::limits::{admit_text, admit_value};
 use crate::policy::Policy;
 use crate::redact::{Key, Redactor, Span};
 use crate::spec::{Spec, VERSION};
-use crate::text::{Counter, Window, excerpt};
+use crate::text::{Counter, Window, excerpt, sort_by};
 use crate::{ComplianceResult, Error, ErrorCode, Finding, Result, Unit, Verdict, config, host};
 
 /// Characters of a phrase that an instruction quotes.
@@ -189,7 +189,7 @@ impl Guard {
     }
 
     pub(crate) fn verdict(&self, draft: &str, scan: &crate::check::Scan, mut hits: Vec<Hit>) -> Verdict {
-        hits.sort_unstable_by_key(|hit| hit.span.start);
+        sort_by(&mut hits, |hit| hit.span.start);
         let hidden =
             if hits.iter().any(|hit| !hit.is_trigger) { self.redactor.find(draft.as_bytes()) } else { Vec::new() };
         let mut counter = Counter::new(self.unit);

@@ -98,7 +98,11 @@ impl Guard {
         let text = outgoing::notices(&self.loaded.checker, &scan, &verdict).map(|notices| {
             let mut text = audience.restored(redactor, &redactor.redact(draft, None));
             if !notices.is_empty() {
-                text.extend([scan.closer(Window::whole(draft)).as_str(), if draft.is_empty() { "" } else { "\n\n" }, &notices]);
+                text.extend([
+                    scan.closer(Window::whole(draft)).as_str(),
+                    if draft.is_empty() { "" } else { "\n\n" },
+                    &notices,
+                ]);
             }
             text
         });

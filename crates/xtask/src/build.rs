@@ -49,11 +49,9 @@ fn wasm(shell: &Shell, target: &str) -> Result<()> {
         return Ok(());
     }
     cmd!(shell, "{bindgen} {built} --target web --omit-default-module-path --out-dir js/engine").run()?;
-    cmd!(
-        shell,
-        "node node_modules/binaryen/bin/wasm-opt {MODULE} -O2 --strip-debug --strip-producers --output {MODULE}"
-    )
-    .run()?;
+    // Small functions compile only when they are called, and copies of one generic compress best side by side.
+    let passes = ["-Os", "--one-caller-inline-max-function-size=8", "--reorder-functions-by-name", "--strip-debug"];
+    cmd!(shell, "node node_modules/binaryen/bin/wasm-opt {MODULE} {passes...} --output {MODULE}").run()?;
     let base64 = base64::engine::general_purpose::STANDARD.encode(shell.read_binary_file(MODULE)?);
     shell.write_file("js/engine/inlined.d.ts", "declare const base64: string;\nexport default base64;\n")?;
     Ok(shell.write_file("js/engine/inlined.js", format!("export default \"{base64}\";\n"))?)

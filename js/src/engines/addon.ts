@@ -32,6 +32,8 @@ export function addonRuntime(): Runtime {
       },
       redact: (text) => engine.redact(text),
       authorize: (call, host) => engine.authorize(call, host),
+      decision: () => engine.decision(),
+      preview: () => engine.preview(),
       call: (operation, args, host) => engine.call(operation, args, host),
       session: (options, host) => engine.session(options, host),
       stream: (hold) => engine.stream(hold),

@@ -1,5 +1,6 @@
 //! Finds a rule that rejects a phrase whatever stands around it.
 
+use super::gate::Bits;
 use super::judge::Judge;
 use super::rules::{BLOCKING, Checker, Role, Rule};
 use super::vocabulary::Vocabulary;
@@ -30,8 +31,9 @@ impl Checker {
                     || pair.iter().any(is_joiner)
             })
         };
-        (0..tokens.len()).flat_map(|start| judge.entries(BLOCKING, start).map(move |entry| (start, entry))).find_map(
-            |(start, entry)| {
+        (0..tokens.len())
+            .flat_map(|start| judge.entries(BLOCKING, start, &Bits::ALL).map(move |entry| (start, entry)))
+            .find_map(|(start, entry)| {
                 let (Role::Forbid(rule), conditions) = (entry.role, &self.conditions[entry.conditions as usize]) else {
                     return None;
                 };
@@ -44,7 +46,6 @@ impl Checker {
                     && !may_fuse(end)
                     && !tokens[start..end].iter().any(|token| self.vocabulary.has_twin(token.word));
                 is_stable.then(|| &self.rules[rule as usize])
-            },
-        )
+            })
     }
 }

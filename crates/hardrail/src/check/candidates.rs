@@ -2,81 +2,122 @@
 
 use std::ops::Range;
 
-use super::gate::{Bits, Clause, Gate};
+use super::gate::{Bits, Clause, Gate, Standing, has_all};
 use super::judge::TOPIC_REACH;
-use super::rules::{Checker, Role};
+use super::rules::Checker;
 use super::scan::Scan;
-use super::sweep::{OPAQUE, sweep};
-use crate::text::Window;
+use super::sweep::{Sighting, Sweep};
 use crate::text::reader::is_abbreviation;
+use crate::text::{Window, sort_by};
 
-/// One or more whole sentences, and the bits seen in them.
+/// One or more whole sentences.
 struct Candidate {
     span: Range<usize>,
-    bits: Bits,
+    seen: Bits,
+    has_topic: bool,
 }
 
 pub(super) fn scan_candidates(checker: &Checker, gate: &Gate, text: &str, scan: &mut Scan) {
-    let sightings = sweep(gate, &checker.vocabulary, text);
-    let seen = sightings.iter().fold(0, |seen, sighting| seen | sighting.1);
-    let is_topic = |clause: &Clause| matches!(clause.role, Role::Topic(_));
-    let mut live: Vec<&Clause> = gate.clauses.iter().filter(|clause| clause.bits & !seen == 0).collect();
-    if !live.iter().any(|clause| is_topic(clause)) {
-        live.retain(|clause| !clause.needs_topic);
+    let mut sweep = Sweep::new(gate, &checker.vocabulary, text);
+    sweep.cover(0..text.len(), &gate.rare);
+    let mut sightings = std::mem::take(&mut sweep.sightings);
+    let live = live_clauses(gate, &sightings);
+    if live.is_empty() {
+        return;
     }
-    if !live.iter().any(|clause| clause.needs_topic) {
-        live.retain(|clause| !is_topic(clause));
-    }
-    let anchors = live.iter().fold(0, |anchors, clause| anchors | clause.anchor);
-    let candidates = group(text.as_bytes(), &sightings, anchors, &live);
-    let passing = |candidate: &Candidate| {
-        let bits = candidate.bits;
-        live.iter().filter(move |clause| clause.bits & !bits == 0)
-    };
-    // A topic is read only for the sake of a phrase shortly after it, and such a phrase only shortly after a topic.
-    let (mut dependent, mut last_topic) = (0, None);
-    for (index, candidate) in candidates.iter().enumerate() {
-        let near = |end: usize, start: usize| start as u64 <= end as u64 + TOPIC_REACH;
-        let mut is_wanted = false;
-        if passing(candidate).any(|clause| is_topic(clause)) {
-            dependent = dependent.max(index);
-            while candidates.get(dependent).is_some_and(|later| !passing(later).any(|clause| clause.needs_topic)) {
-                dependent += 1;
+    sort_by(&mut sightings, |sighting| sighting.0.into());
+    let (mut topics, mut last_topic) = (Vec::new(), None);
+    let reaches = |end: usize, start: usize| start as u64 <= end as u64 + TOPIC_REACH;
+    for Candidate { span, mut seen, has_topic } in candidates(gate, text.as_bytes(), &sightings, &live) {
+        last_topic = if has_topic { Some(span.end) } else { last_topic.filter(|&end| reaches(end, span.start)) };
+        let (mut entries, mut is_wanted, mut needs_topic) = (Bits::default(), false, false);
+        let (swept, mut is_complete) = (seen, seen == Bits::ALL);
+        for clause in live.iter().filter(|clause| has_all(&swept, clause.swept)) {
+            let is_possible = match clause.standing {
+                Standing::Alone => true,
+                Standing::Topic => false,
+                Standing::AfterTopic => last_topic.is_some(),
+            };
+            if !is_possible || !scan.wants(clause.role) {
+                continue;
             }
-            is_wanted = candidates.get(dependent).is_some_and(|later| near(candidate.span.end, later.span.start));
-            last_topic = Some(candidate.span.end);
-        }
-        let has_topic = last_topic.is_some_and(|end| near(end, candidate.span.start));
-        let matters =
-            |clause: &&Clause| !is_topic(clause) && (has_topic || !clause.needs_topic) && scan.wants(clause.role);
-        if is_wanted || candidate.bits == OPAQUE || passing(candidate).any(matters) {
-            if candidate.span.start as u64 > scan.position() {
-                scan.skip_to(text, candidate.span.start);
+            if !has_all(&seen, clause.all) && !is_complete {
+                sweep.sightings.reserve(64);
+                sweep.cover(span.clone(), &gate.common);
+                sweep.sightings.drain(..).for_each(|sighting| seen.add(gate.bits(sighting.1)));
+                is_complete = true;
             }
-            if candidate.span.end as u64 >= scan.position() {
-                scan.advance(checker, Window::whole(text), candidate.span.end as u64);
+            if has_all(&seen, clause.all) {
+                entries.insert(clause.entry);
+                (is_wanted, needs_topic) = (true, needs_topic || clause.standing == Standing::AfterTopic);
             }
         }
+        if !is_wanted && swept != Bits::ALL {
+            topics.extend(has_topic.then_some(span));
+            continue;
+        }
+        // The scan cannot go back, so it reads the topics on its way if this phrase or a later one may need them.
+        let may_need_topic = needs_topic || live.iter().any(|clause| clause.standing == Standing::AfterTopic);
+        for topic in topics.drain(..).filter(|topic| may_need_topic && reaches(topic.end, span.start)) {
+            read(checker, text, topic, Bits::default(), scan);
+        }
+        read(checker, text, span, entries, scan);
     }
 }
 
-fn group(text: &[u8], sightings: &[(usize, Bits)], anchors: Bits, live: &[&Clause]) -> Vec<Candidate> {
-    let (mut candidates, mut floor, mut rest) = (Vec::new(), 0, sightings);
-    while let Some(&(at, _)) = rest.iter().find(|sighting| sighting.1 & anchors != 0 || sighting.1 == OPAQUE) {
+fn read(checker: &Checker, text: &str, span: Range<usize>, entries: Bits, scan: &mut Scan) {
+    if span.start as u64 > scan.position() {
+        scan.skip_to(text, span.start);
+    }
+    if span.end as u64 >= scan.position() {
+        scan.focus(span.end, entries);
+        scan.advance(checker, Window::whole(text), span.end as u64);
+    }
+}
+
+/// The clauses whose rare needs the text has somewhere. Topics and the phrases that need them count only together.
+fn live_clauses<'a>(gate: &'a Gate, sightings: &[Sighting]) -> Vec<&'a Clause> {
+    let (mut seen, mut live) = (Bits::default(), Vec::new());
+    sightings.iter().for_each(|sighting| seen.add(gate.bits(sighting.1)));
+    gate.passing(Standing::Topic, &seen, &mut live);
+    let topics = live.len();
+    if topics > 0 {
+        gate.passing(Standing::AfterTopic, &seen, &mut live);
+    }
+    if live.len() == topics {
+        live.clear();
+    }
+    gate.passing(Standing::Alone, &seen, &mut live);
+    live
+}
+
+fn candidates<'a>(
+    gate: &'a Gate,
+    text: &'a [u8],
+    mut rest: &'a [Sighting],
+    live: &'a [&Clause],
+) -> impl Iterator<Item = Candidate> {
+    let (mut anchors, mut floor) = (Bits::default(), 0);
+    live.iter().for_each(|clause| anchors.insert(clause.swept[0]));
+    std::iter::from_fn(move || {
+        let at = rest.iter().find(|sighting| gate.bits(sighting.1).meets(&anchors))?.0 as usize;
         let stops = |range: Range<usize>| {
             let start = range.start;
             memchr::memchr2_iter(b'.', b'\n', &text[range]).filter_map(move |offset| sure_end(text, start + offset))
         };
         let start = stops(floor..at).next_back().unwrap_or(floor);
         let end = stops(at..text.len()).next().unwrap_or(text.len());
-        let (inside, after) = rest.split_at(rest.partition_point(|sighting| sighting.0 < end));
-        let bits = inside.iter().filter(|sighting| sighting.0 >= start).fold(0, |bits, sighting| bits | sighting.1);
-        if bits == OPAQUE || live.iter().any(|clause| clause.bits & !bits == 0) {
-            candidates.push(Candidate { span: start..end, bits });
-        }
+        let (inside, after) =
+            rest.split_at(rest.iter().take_while(|sighting| (sighting.0 as usize) < end.max(at + 1)).count());
+        let mut seen = Bits::default();
+        inside
+            .iter()
+            .filter(|sighting| sighting.0 as usize >= start)
+            .for_each(|sighting| seen.add(gate.bits(sighting.1)));
+        let mut topics = live.iter().take_while(|clause| clause.standing == Standing::Topic);
         (floor, rest) = (end, after);
-    }
-    candidates
+        Some(Candidate { span: start..end, has_topic: topics.any(|clause| has_all(&seen, clause.swept)), seen })
+    })
 }
 
 /// At a full stop or a newline: where the sentence ends, if the bytes around leave no doubt that it does.

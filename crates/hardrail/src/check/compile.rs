@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::gate::{Feature, Need};
 use super::grammar;
+use super::needs::Outline;
 use super::pattern::{MAX_TOKENS, Node, NodeId, Patterns};
 use super::syntax::{self, Part};
 use super::vocabulary::Vocabulary;
@@ -23,10 +23,7 @@ pub(super) struct Shape {
     /// The words that a match can begin with, unless it can begin with any.
     pub first: Option<Vec<u32>>,
     pub shortest: usize,
-    /// Every match contains a feature from each of these.
-    pub needs: Vec<Need>,
-    /// It can run into a second sentence, where the candidate pass would not look.
-    pub crosses_sentences: bool,
+    pub outline: Outline,
     /// It holds something other than fixed words: a gap, a number, a test of letter case.
     pub has_wildcards: bool,
     work: usize,
@@ -39,6 +36,8 @@ pub(super) struct Compiler<'a> {
     scopes: Vec<&'a Table<Vec<Text>>>,
     /// `None` marks a list that is being compiled.
     lists: Map<(usize, &'a str), Option<Rc<Shape>>>,
+    /// The words that a number can begin with, and its outline.
+    number: (Vec<u32>, Outline),
     reader: Reader,
     nesting: usize,
 }
@@ -62,7 +61,10 @@ impl<'a> Compiler<'a> {
     pub fn new() -> Self {
         let mut vocabulary = Vocabulary::new();
         grammar::teach(&mut vocabulary);
+        let roles = vocabulary.roles.iter().zip(0..);
+        let spelt: Vec<u32> = roles.filter(|(role, _)| *role & grammar::NUMBER != 0).map(|(_, word)| word).collect();
         Self {
+            number: ([&spelt[..], &[DIGITS]].concat(), Outline::number(&vocabulary, &spelt)),
             vocabulary,
             patterns: Patterns::default(),
             scopes: Vec::new(),
@@ -136,51 +138,31 @@ impl<'a> Compiler<'a> {
     pub fn literals(&mut self, phrases: &[Vec<u32>]) -> Shape {
         let root = self.patterns.new_branch();
         phrases.iter().for_each(|words| self.patterns.insert(root, words));
-        let rarest: Option<Vec<_>> = phrases.iter().map(|words| self.rarest_feature(words)).collect();
         Shape {
             node: self.add(Node::Phrases(root)),
             first: Some(phrases.iter().filter_map(|words| words.first().copied()).collect()),
             shortest: phrases.iter().map(Vec::len).min().unwrap_or(0),
-            needs: rarest.map(Need::new).into_iter().collect(),
-            crosses_sentences: phrases.iter().any(|words| words.contains(&END)),
+            outline: Outline::literals(&self.vocabulary, phrases),
             has_wildcards: false,
             work: 1,
         }
     }
 
-    /// A pair of neighbouring words if there is one, since pairs are far rarer than words.
-    fn rarest_feature(&self, words: &[u32]) -> Option<(Feature, u32)> {
-        let letters = words.iter().take_while(|&&word| word != END).filter(|&&word| self.vocabulary.key(word) != 0);
-        let described =
-            letters.map(|&word| (self.vocabulary.key(word), u32::from(self.vocabulary.commonness[word as usize])));
-        let pairs = described
-            .clone()
-            .zip(described.clone().skip(1))
-            .map(|(a, b)| (Feature::pair(a.0, b.0), 1 + a.1 * b.1 / 200));
-        pairs
-            .chain(described.map(|(key, commonness)| (Feature::word(key), commonness * 10)))
-            .min_by_key(|feature| feature.1)
-    }
-
     fn sequence(&mut self, parts: &[Part], scope: usize) -> Result<Shape> {
         let mut whole = Shape { first: Some(Vec::new()), ..Shape::default() };
-        let mut nodes = Vec::new();
-        for part in parts {
-            let shape = self.part(part, scope)?;
+        let shapes = parts.iter().map(|part| self.part(part, scope)).collect::<Result<Vec<_>>>()?;
+        for shape in &shapes {
             if whole.shortest == 0 {
                 whole.first = whole.first.zip(shape.first.as_ref()).map(|(first, more)| [&first[..], more].concat());
             }
-            if !whole.crosses_sentences {
-                whole.needs.extend(shape.needs.iter().cloned());
-            }
-            whole.crosses_sentences |= shape.crosses_sentences;
             whole.has_wildcards |= shape.has_wildcards;
             (whole.shortest, whole.work) = (whole.shortest + shape.shortest, whole.work + shape.work);
-            nodes.push(shape.node);
         }
         if whole.work > MAX_WORK {
             return Err(Error::policy("this phrase uses too many lists within lists"));
         }
+        whole.outline = Outline::sequence(&shapes.iter().map(|shape| &shape.outline).collect::<Vec<_>>());
+        let nodes: Vec<NodeId> = shapes.iter().map(|shape| shape.node).collect();
         whole.node = if let [only] = nodes[..] { only } else { self.add(Node::Sequence(nodes)) };
         Ok(whole)
     }
@@ -207,7 +189,7 @@ impl<'a> Compiler<'a> {
             }
             Part::Gap(words) => (Node::Gap(*words), None, 0),
             Part::List(name) => match name.as_str() {
-                "number" => (Node::Number, Some(self.number_words()), 1),
+                "number" => (Node::Number, Some(self.number.0.clone()), 1),
                 "word" => (Node::AnyWord, None, 1),
                 "name" => (Node::Capitalised, None, 1),
                 "ticker" => (Node::Ticker, None, 1),
@@ -215,13 +197,12 @@ impl<'a> Compiler<'a> {
                 _ => return self.list(name, scope),
             },
         };
-        Ok(Rc::new(Shape { node: self.add(node), first, shortest, has_wildcards: true, work: 1, ..Shape::default() }))
-    }
-
-    /// The spelt-out numbers, and `DIGITS` for all the others.
-    fn number_words(&self) -> Vec<u32> {
-        let roles = self.vocabulary.roles.iter().zip(0..).take(256);
-        roles.filter(|(role, _)| *role & grammar::NUMBER != 0).map(|(_, word)| word).chain([DIGITS]).collect()
+        let outline = match node {
+            Node::Number => self.number.1.clone(),
+            Node::ClauseStart => Outline::wordless(),
+            _ => Outline::default(),
+        };
+        Ok(Rc::new(Shape { node: self.add(node), first, shortest, outline, has_wildcards: true, work: 1 }))
     }
 
     fn list(&mut self, name: &str, scope: usize) -> Result<Rc<Shape>> {
@@ -255,14 +236,11 @@ impl<'a> Compiler<'a> {
         if let (1, Some(only)) = (shapes.len(), shapes.last_mut()) {
             return std::mem::take(only);
         }
-        let rarest: Option<Vec<&Need>> =
-            shapes.iter().map(|shape| shape.needs.iter().min_by_key(|need| need.cost)).collect();
         let first: Option<Vec<&[u32]>> = shapes.iter().map(|shape| shape.first.as_deref()).collect();
         Shape {
             first: first.map(|first| first.concat()),
-            needs: rarest.map(|needs| Need::union(&needs)).into_iter().collect(),
+            outline: Outline::choice(&shapes.iter().map(|shape| &shape.outline).collect::<Vec<_>>()),
             shortest: shapes.iter().map(|shape| shape.shortest).min().unwrap_or(0),
-            crosses_sentences: shapes.iter().any(|shape| shape.crosses_sentences),
             has_wildcards: shapes.iter().any(|shape| shape.has_wildcards),
             work: shapes.iter().map(|shape| shape.work).sum(),
             node: self.add(Node::Choice(shapes.iter().map(|shape| shape.node).collect())),

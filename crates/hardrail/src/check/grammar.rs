@@ -53,42 +53,22 @@ const ROLES: [(u16, &str); 12] = [
     (TURN, "but so yet however because whereas"),
 ];
 
-/// Words too frequent to be worth looking for on their own.
-const COMMON: [(u16, &str); 2] = [
-    (
-        1000,
-        "the a an and or of to in on at for with by from as is are be it its s t this that you your i we can not if but",
-    ),
-    (
-        60,
-        "will would should could may might have has had was were do does no so all any each every more most some one two use \
-        used using make makes take get give like just also than then there they their them our my what when which how about \
-        into out up over new other only these those here see time need want try add set go keep start ll re ve m d don \
-        return returns value data work well good best help high low long first next way because even still very x k g",
-    ),
-];
-
 /// How far back a denial reaches.
 const NEGATION_WORDS: usize = 14;
 
 pub(super) fn teach(vocabulary: &mut Vocabulary) {
-    struct Teacher<'a>(&'a mut Vocabulary, u16, u16);
+    struct Teacher<'a>(&'a mut Vocabulary, u16);
 
     impl Sink for Teacher<'_> {
         fn token(&mut self, token: Token, exact: &str, skeleton: &str) {
             if token.kind == Kind::Word {
                 let word = self.0.add(token.kind, exact, skeleton) as usize;
                 self.0.roles[word] |= self.1;
-                self.0.commonness[word] = self.0.commonness[word].max(self.2);
             }
         }
     }
-    let lessons = ROLES
-        .iter()
-        .map(|&(role, words)| (role, 0, words))
-        .chain(COMMON.iter().map(|&(commonness, words)| (0, commonness, words)));
-    for (role, commonness, words) in lessons {
-        Reader::default().read(Window::whole(words), &mut Teacher(vocabulary, role, commonness));
+    for (role, words) in ROLES {
+        Reader::default().read(Window::whole(words), &mut Teacher(vocabulary, role));
     }
 }
 

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::compile::first_words;
+use super::compile::{DIGITS, first_words};
+use super::gate::Bits;
 use super::grammar::Sentence;
 use super::pattern::Attempt;
 use super::rules::{Checker, Conditions, Entry, Matcher, Role, TOPICS};
@@ -49,14 +50,13 @@ impl<'a> Judge<'a> {
 
     /// The entries of one index that can begin at this token.
     #[inline]
-    pub fn entries(&self, lane: usize, at: usize) -> impl Iterator<Item = &'a Entry> + use<'a> {
+    pub fn entries(&self, lane: usize, at: usize, among: &'a Bits) -> impl Iterator<Item = &'a Entry> + use<'a> {
         let (checker, token) = (self.checker, &self.tokens[at]);
         let index = &checker.indexes[lane];
         let anywhere = if token.kind == Kind::End { &[][..] } else { &index.anywhere };
-        first_words(token)
-            .flat_map(|word| index.beginning_with(word))
-            .chain(anywhere)
-            .map(|&id| &checker.entries[id as usize])
+        let numbers = if token.kind == Kind::Number { index.beginning_with(DIGITS) } else { &[] };
+        let ids = index.beginning_with(token.word).iter().chain(numbers).chain(anywhere);
+        ids.filter(|&&id| among.contains(id)).map(|&id| &checker.entries[id as usize])
     }
 
     /// The index past the shortest match at `start`, if the entry's conditions hold for it.
@@ -137,7 +137,7 @@ impl<'a> Judge<'a> {
         let horizon = self.tokens[at].start.saturating_sub(TOPIC_REACH);
         let earlier = (0..at).rev().take_while(|&index| self.tokens[index].start >= horizon);
         let places = earlier.chain(at..sentence_end.unwrap_or(self.tokens.len()));
-        let entries = places.flat_map(|place| self.entries(TOPICS, place).map(move |entry| (entry, place)));
+        let entries = places.flat_map(|place| self.entries(TOPICS, place, &Bits::ALL).map(move |entry| (entry, place)));
         match any(entries
             .filter(|(entry, _)| entry.role == Role::Topic(topic))
             .map(|(entry, place)| self.holds(entry, place)))

@@ -7,6 +7,7 @@ mod dead_rules;
 mod gate;
 mod grammar;
 mod judge;
+mod needs;
 pub(crate) mod packs;
 mod pattern;
 mod rules;

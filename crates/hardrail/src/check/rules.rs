@@ -88,18 +88,26 @@ pub(super) struct Index {
 }
 
 impl Index {
-    fn new(mut pairs: Vec<(Option<u32>, u32)>, words: usize) -> Self {
-        pairs.sort_unstable();
-        pairs.dedup();
-        let (anywhere, by_word) = pairs.split_at(pairs.partition_point(|pair| pair.0.is_none()));
-        let mut bounds = vec![0; words + 1];
-        by_word.iter().for_each(|pair| bounds[pair.0.unwrap_or_default() as usize + 1] += 1);
-        (1..=words).for_each(|word| bounds[word] += bounds[word - 1]);
-        Self {
-            bounds,
-            entries: by_word.iter().map(|pair| pair.1).collect(),
-            anywhere: anywhere.iter().map(|pair| pair.1).collect(),
+    /// `pairs` are in the order of their entries.
+    pub fn new(pairs: Vec<(Option<u32>, u32)>, words: usize) -> Self {
+        let (mut bounds, mut last_entry) = (vec![0; words + 2], vec![u32::MAX; words]);
+        let (mut by_word, mut anywhere) = (Vec::with_capacity(pairs.len()), Vec::new());
+        for (word, entry) in pairs {
+            match word {
+                Some(word) if std::mem::replace(&mut last_entry[word as usize], entry) == entry => {}
+                Some(word) => by_word.push((word as usize, entry)),
+                None => anywhere.push(entry),
+            }
         }
+        // A counting sort, in which each word's bound moves from its start to its end as its entries are placed.
+        by_word.iter().for_each(|pair| bounds[pair.0 + 2] += 1);
+        (1..bounds.len()).for_each(|word| bounds[word] += bounds[word - 1]);
+        let mut entries = vec![0; by_word.len()];
+        for (word, entry) in by_word {
+            entries[bounds[word + 1] as usize] = entry;
+            bounds[word + 1] += 1;
+        }
+        Self { bounds, entries, anywhere }
     }
 
     #[inline]
@@ -386,7 +394,8 @@ impl<'a> Builder<'a> {
             Some(words) => self.starts[lane].extend(words.iter().map(|&word| (Some(word), id))),
             None => self.starts[lane].push((None, id)),
         }
-        self.planner.add(role, shape, near, &self.conditions[conditions as usize].about);
+        let needs_topic = !self.conditions[conditions as usize].about.is_empty();
+        self.planner.add(id, role, &shape.outline, near.map(|near| &near.outline), needs_topic);
         self.entries.push(Entry { role, matcher, conditions, has_wildcards: shape.has_wildcards });
     }
 }

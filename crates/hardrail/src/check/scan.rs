@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::gate::Bits;
 use super::judge::Judge;
 use super::rules::{BLOCKING, Checker, REPORTING, Role};
 use super::vocabulary::UNKNOWN;
@@ -70,7 +71,7 @@ impl Sink for Collector<'_> {
         }
     }
 
-    fn markup(&mut self, _: Range<u64>, asides: &mut dyn Iterator<Item = Range<u64>>, _: bool) {
+    fn markup(&mut self, _: Range<u64>, asides: &mut dyn Iterator<Item = Range<u64>>) {
         self.tokens.asides.extend(asides);
     }
 
@@ -93,6 +94,8 @@ pub(crate) struct Scan {
     visibility_position: u64,
     /// Text that stands apart, such as a comment, is searched for forbidden phrases only.
     is_aside: bool,
+    /// Before this position, only these entries can match.
+    focus: (u64, Bits),
     pub hits: Vec<Hit>,
 }
 
@@ -125,6 +128,10 @@ impl Scan {
 
     pub fn position(&self) -> u64 {
         self.reader.position()
+    }
+
+    pub(super) fn focus(&mut self, end: usize, entries: Bits) {
+        self.focus = (end as u64, entries);
     }
 
     /// Jumps ahead from one sentence end to another.
@@ -193,10 +200,11 @@ impl Scan {
         let tokens = std::mem::take(&mut self.tokens.list);
         let judge = Judge { checker, tokens: &tokens, done };
         let has_wildcards = !checker.indexes[lane].anywhere.is_empty();
-        let (mut at, mut decided) = self.cursors[lane];
+        let ((mut at, mut decided), focus) = (self.cursors[lane], &self.focus.1.clone());
         'tokens: while let Some(token) = tokens.get(at) {
             if token.word != UNKNOWN || token.kind == Kind::Number || has_wildcards {
-                for entry in judge.entries(lane, at).skip(decided) {
+                let focus = if token.start < self.focus.0 { focus } else { &Bits::ALL };
+                for entry in judge.entries(lane, at, focus).skip(decided) {
                     match if self.wants(entry.role) { judge.holds(entry, at) } else { Ok(None) } {
                         Ok(Some(end)) => self.record(entry.role, token.start..tokens[end - 1].end, window),
                         Ok(None) => {}

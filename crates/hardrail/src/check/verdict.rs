@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rules::Checker;
 use super::scan::Scan;
+use crate::text::sort_by;
 
 /// Points that one instruction lists.
 const MAX_POINTS: usize = 20;
@@ -87,8 +88,10 @@ impl Checker {
     pub(crate) fn verdict(&self, scan: &Scan, mut reports: Vec<Report>) -> Verdict {
         reports.extend(self.always_required.iter().map(|&rule| Report { rule, span: 0..0, quote: None }));
         reports.retain(|report| report.quote.is_some() || scan.lacks_notice(report.rule));
-        reports
-            .sort_unstable_by_key(|report| (report.quote.is_none(), report.span.start, report.rule, report.span.end));
+        // Phrases before notices, then by start, rule and end.
+        sort_by(&mut reports, |report| report.span.end);
+        sort_by(&mut reports, |report| report.rule.into());
+        sort_by(&mut reports, |report| u64::from(report.quote.is_none()) << 63 | report.span.start);
         reports.dedup_by_key(|report| (report.quote.is_none(), report.span.start, report.rule));
         let mut verdict = Verdict { approved: true, violations: Vec::new(), warnings: Vec::new(), instruction: None };
         let mut points = 0;

@@ -1,10 +1,11 @@
 //! Feeds the tree to serde, with errors in the policy author's words.
 
 use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::node::{Content, Node};
+use super::table::SORTED;
 use super::values::SPANNED;
 use crate::{Error, Result};
 
@@ -55,8 +56,41 @@ impl Node {
         }
     }
 
+    fn entries(&self, is_sorted: bool) -> Result<Entries<'_>> {
+        let nodes: &[Node] = match &self.content {
+            Content::Map(nodes) => nodes,
+            Content::Null => &[],
+            _ => return Err(self.mismatch("keys and values")),
+        };
+        let mut pairs: Vec<&[Node]> = nodes.chunks_exact(2).collect();
+        if is_sorted {
+            pairs.sort_unstable_by_key(|pair| pair[0].text());
+        }
+        Ok(Entries { pairs: pairs.into_iter(), value: self })
+    }
+
     fn located<T>(&self, result: Result<T>) -> Result<T> {
         result.map_err(|error| error.at(self.place))
+    }
+}
+
+struct Entries<'a> {
+    pairs: std::vec::IntoIter<&'a [Node]>,
+    /// That of the last key.
+    value: &'a Node,
+}
+
+impl<'de> MapAccess<'de> for Entries<'de> {
+    type Error = Error;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
+        let Some([key, value]) = self.pairs.next() else { return Ok(None) };
+        self.value = value;
+        seed.deserialize(key).map(Some)
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
+        seed.deserialize(self.value)
     }
 }
 
@@ -99,6 +133,7 @@ impl<'de> Deserializer<'de> for &'de Node {
         visitor.visit_u32(number.ok_or_else(|| self.mismatch("a whole number from 0 to 4,294,967,295"))?)
     }
 
+    #[inline(never)]
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.located(visitor.visit_str(self.text().ok_or_else(|| self.mismatch("text"))?))
     }
@@ -112,10 +147,12 @@ impl<'de> Deserializer<'de> for &'de Node {
     }
 
     /// A key that is present must have a value.
+    #[inline(never)]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.located(visitor.visit_some(self))
     }
 
+    #[inline(never)]
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let items = match &self.content {
             Content::List(items) => items,
@@ -132,21 +169,17 @@ impl<'de> Deserializer<'de> for &'de Node {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let nodes: &[Node] = match &self.content {
-            Content::Map(nodes) => nodes,
-            Content::Null => &[],
-            _ => return Err(self.mismatch("keys and values")),
-        };
-        self.located(visitor.visit_map(MapDeserializer::new(nodes.chunks_exact(2).map(|pair| (&pair[0], &pair[1])))))
+        self.deserialize_struct("", &[], visitor)
     }
 
+    #[inline(never)]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.deserialize_map(visitor)
+        self.located(visitor.visit_map(&mut self.entries(name == SORTED)?))
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -162,6 +195,7 @@ impl<'de> Deserializer<'de> for &'de Node {
     }
 
     /// Hands `Spanned` its place, packed into a key, and the node as that key's value.
+    #[inline(never)]
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
         if name != SPANNED {
             return self.located(visitor.visit_newtype_struct(self));

@@ -2,12 +2,14 @@
 
 mod de;
 mod node;
+mod table;
 mod values;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub(crate) use values::{Amount, Date, Duration, Spanned, Table, Text, civil_date, decimal};
+pub(crate) use table::Table;
+pub(crate) use values::{Amount, Date, Duration, Spanned, Text, civil_date, decimal};
 
 use crate::error::Place;
 use crate::limits::MAX_POLICY;

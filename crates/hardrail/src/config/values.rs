@@ -1,6 +1,5 @@
-//! The small value types of a policy: placed text, tables, amounts, durations and dates.
+//! The small value types of a policy: placed text, amounts, durations and dates.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -24,8 +23,6 @@ pub(crate) struct Spanned<T> {
 }
 
 pub(crate) type Text = Spanned<String>;
-/// Sorted, so that the order of keys does not change the fingerprint.
-pub(crate) type Table<T> = BTreeMap<Text, T>;
 
 impl<T> Spanned<T> {
     pub fn error(&self, message: impl Into<String>) -> Error {

@@ -91,15 +91,15 @@ impl Policy {
         if let Some(negative) = bounds.find(|bound| bound.value.0.is_sign_negative()) {
             return Err(negative.error("a limit cannot be negative"));
         }
-        let mut handoffs = Table::new();
+        let mut handoffs = Vec::new();
         for (name, fields) in &spec.untrusted.handoffs {
-            handoffs.insert(
+            handoffs.push((
                 name.clone(),
                 fields
                     .iter()
                     .map(|(field, test)| Ok((field.clone(), Predicate::new(field, test)?)))
                     .collect::<Result<_>>()?,
-            );
+            ));
         }
         Ok(Self {
             catalogue,
@@ -108,7 +108,7 @@ impl Policy {
             untrusted: spec.untrusted.clone(),
             opt_out: spec.opt_out.clone(),
             last_opt_out: Mutex::default(),
-            handoffs,
+            handoffs: handoffs.into_iter().collect(),
         })
     }
 

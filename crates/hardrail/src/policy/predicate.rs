@@ -125,7 +125,7 @@ pub(crate) struct When {
 
 impl When {
     pub fn new(tests: &Table<Test>, facts: &Table<FactType>) -> Result<Self> {
-        let compile = |(name, test): (&Text, &Test)| {
+        let compile = |(name, test): &(Text, Test)| {
             let (path, fact) = match name.split_once('.') {
                 Some(("arg", path)) => (ArgPath::parse(path, name)?, None),
                 Some(("fact", fact)) => {

@@ -62,7 +62,7 @@ impl Trust {
 
     pub fn learn(&mut self, args: &Value, result: &Value) {
         let arguments = leaf_texts(args);
-        let echoes: BTreeSet<u64> =
+        let echoes: crate::text::Set<u64> =
             arguments.iter().flat_map(|text| tokens(text).chain([&**text])).map(|echo| self.hash(echo)).collect();
         let values: Vec<u64> =
             leaf_texts(result).iter().filter(|value| !plain(value).is_empty()).map(|value| self.hash(value)).collect();

@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use crate::text::blocks::{BLOCK, Block, low_bits};
+use crate::text::blocks::{BLOCK, Block, Table, low_bits, set};
 
 /// Every credential without a label has at least this many token characters in a row.
 pub(super) const TOKEN_RUN: usize = 16;
@@ -13,6 +13,18 @@ pub(super) const TOKEN_RUN: usize = 16;
 /// Beside "pw": three letters, in any case, from each word that can label a secret; and the start of a PEM block.
 const STEMS: [[u8; 3]; 12] =
     [*b"key", *b"pas", *b"tok", *b"ecr", *b"rer", *b"uth", *b"ede", *b"nnw", *b"se\xe3", *b"lav", *b"oki", *b"--b"];
+
+/// One letter of each stem, in the slot that the stem's three letters pick.
+const fn letters(position: usize) -> Table {
+    let (mut table, mut index) = ([0; 16], 0);
+    while index < STEMS.len() {
+        let [first, second, third] = STEMS[index];
+        let slot = ((first << 2) ^ second).wrapping_add(third) as usize % 16;
+        assert!(table[slot] == 0, "two stems share a slot");
+        (table[slot], index) = (STEMS[index][position], index + 1);
+    }
+    table
+}
 
 /// For one block, a bit at each anchor of each sort.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,17 +56,13 @@ fn blocks<S: Simd>(simd: S, bytes: &[u8], from: usize, visit: &mut dyn FnMut(usi
         let (first, second, third) = (two_back.lower(), one_back.lower(), block.lower());
         let digit = block.within(b'0', b'9');
         let alphanumeric = digit | third.within(b'a', b'z');
-        let tokens = (alphanumeric
-            | block.within(b'-', b'/')
-            | block.is(b'_')
-            | block.is(b'+')
-            | block.is(b'~')
-            | block.is(b'='))
-        .to_bitmask();
-        let mut stems = second.is(b'p') & third.is(b'w');
-        for [a, b, c] in &STEMS {
-            stems |= first.is(*a) & second.is(*b) & third.is(*c);
-        }
+        let tokens = (alphanumeric | block.within(b'-', b'/') | block.is_in(&const { set(b"_+~=") })).to_bitmask();
+        let doubled = first.0 + first.0;
+        let slots = Block(((doubled + doubled) ^ second.0) + third.0);
+        let stems = second.is(b'p') & third.is(b'w')
+            | first.is_at(&const { letters(0) }, slots)
+                & second.is_at(&const { letters(1) }, slots)
+                & third.is_at(&const { letters(2) }, slots);
         let colons = block.is(b':').to_bitmask();
         let address = (block.within(b'/', b':') | third.within(b'a', b'f')).to_bitmask() & (colons << 1 | last_colon);
         let signs = block.is(b'@')
@@ -62,25 +70,39 @@ fn blocks<S: Simd>(simd: S, bytes: &[u8], from: usize, visit: &mut dyn FnMut(usi
             | two_back.is(b' ') & one_back.is(b'-') & (block.is(b'u') | block.is(b'p'))
             | first.is(b'a') & second.is(b't') & (block.is(b')') | block.is(b']'));
 
-        let wide = |now: u64, last: u64| u128::from(now) << 64 | u128::from(last);
         let (digits, alphanumeric) = (digit.to_bitmask(), alphanumeric.to_bitmask());
         let starts = alphanumeric & !(alphanumeric << 1 | last_alphanumeric);
-        let runs = [1, 2, 4, 8].iter().fold(wide(tokens, last_tokens), |runs, width| runs & runs << width);
-        let near =
-            |earlier: u128| wide(digits, last_digits) & (earlier << 1 | earlier << 2 | earlier << 3 | earlier << 4);
+        // The end of the block before goes in front, in two halves so that each fits a register.
+        let low = look_behind(digits << 16 | last_digits >> 48, tokens << 16 | last_tokens >> 48);
+        let high = look_behind(digits >> 16, tokens >> 16);
+        let join = |low: u64, high: u64| low >> 16 | high >> 32 << 48;
         let anchors = Anchors {
-            digits: (near(near(near(wide(digits, last_digits)))) >> 64) as u64 & wanted,
+            digits: join(low.0, high.0) & wanted,
             signs: (signs.to_bitmask() | address) & wanted,
-            tokens: ((runs & wide(starts, last_starts) << (TOKEN_RUN - 1)) >> 64) as u64 & wanted,
+            tokens: join(low.1, high.1) & (starts << (TOKEN_RUN - 1) | last_starts >> (65 - TOKEN_RUN)) & wanted,
             stems: stems.to_bitmask() & wanted,
         };
-        if anchors != Anchors::default() && !visit(at, anchors) {
+        if anchors.digits | anchors.signs | anchors.tokens | anchors.stems != 0 && !visit(at, anchors) {
             return;
         }
         (last_digits, last_tokens, last_starts, last_alphanumeric, last_colon) =
             (digits, tokens, starts, alphanumeric >> 63, colons >> 63);
         (at, wanted) = (at + BLOCK, u64::MAX);
     }
+}
+
+/// The digits that end a chain of four, and the token characters that end a run of `TOKEN_RUN`.
+#[inline(always)]
+fn look_behind(digits: u64, tokens: u64) -> (u64, u64) {
+    #[inline(always)]
+    fn near(earlier: u64) -> u64 {
+        let two = earlier << 1 | earlier << 2;
+        two | two << 2
+    }
+    let two = tokens & tokens << 1;
+    let four = two & two << 2;
+    let eight = four & four << 4;
+    (digits & near(digits & near(digits & near(digits))), eight & eight << 8)
 }
 
 pub(super) fn is_stem(bytes: [u8; 3]) -> bool {

@@ -91,7 +91,7 @@ impl Redactor {
         if let Some(kinds) = &spec.kinds {
             redactor.disabled = u8::MAX;
             for name in kinds.iter().filter(|name| {
-                !spec.patterns.contains_key(name.as_str()) && !spec.values.contains_key(name.as_str())
+                spec.patterns.get(name).is_none() && spec.values.get(name).is_none()
                     || BUILT_IN.contains(&name.as_str())
             }) {
                 let index = BUILT_IN.iter().position(|known| known.eq_ignore_ascii_case(name));
@@ -189,7 +189,7 @@ impl Redactor {
         built_in::BuiltIn::for_secrets().advance(Window::whole(text), &mut found);
         self.secrets.advance(Window::whole(text), &mut 0, &mut found);
         found.retain(|span| span.kind == Kind::SECRET);
-        found.sort_by_key(|span| span.range.start);
+        crate::text::sort_by(&mut found, |span| span.range.start);
         found.dedup_by(|next, last| last.absorb(next));
         found
     }

@@ -12,7 +12,7 @@ fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
 }
 
 fn describe_tests(tests: &Table<Test>) -> String {
-    let one = |(input, test): (&Text, &Test)| {
+    let one = |(input, test): &(Text, Test)| {
         let parts = [
             test.is.as_ref().map(|value| format!("is {value}")),
             test.one_of.as_ref().map(|values| format!("is one of {}", list(values))),

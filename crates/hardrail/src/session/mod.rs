@@ -115,7 +115,8 @@ impl Session {
 
     /// From now on also hides these values, such as the user's name, as `[kind_1]`.
     pub fn hide(&mut self, kind: &str, values: &[String], host: &dyn Host) -> Result<()> {
-        let wanted = [(kind.into(), values.iter().map(|value| value.as_str().into()).collect())].into();
+        let wanted =
+            FromIterator::from_iter([(kind.into(), values.iter().map(|value| value.as_str().into()).collect())]);
         Redactor::default().with_values(&wanted).map_err(|error| Error::input(error.message.clone()))?;
         if kind == "secret" {
             return Err(Error::input("a session keeps no secret")

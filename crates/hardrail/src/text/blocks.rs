@@ -1,12 +1,12 @@
 //! Sixty-four bytes at a time, in the widest vector instructions that the machine has.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x64};
+use fearless_simd::{mask8x64, u8x16, u8x64};
 
 pub(crate) const BLOCK: usize = 64;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Block<S: Simd>(u8x64<S>);
+pub(crate) struct Block<S: Simd>(pub u8x64<S>);
 
 impl<S: Simd> Block<S> {
     /// The block that begins `back` bytes before `at`. Outside the text it holds spaces.
@@ -29,10 +29,37 @@ impl<S: Simd> Block<S> {
         self.0.simd_eq(byte)
     }
 
+    /// Where a byte is the one that the table holds for the low four bits of its key.
+    #[inline(always)]
+    pub fn is_at(self, table: &Table, keys: Self) -> mask8x64<S> {
+        let table = u8x64::block_splat(u8x16::from_slice(self.0.simd, table));
+        self.0.simd_eq(table.swizzle_dyn_within_blocks(keys.0 & 15))
+    }
+
+    /// Where a byte is in a `set`.
+    #[inline(always)]
+    pub fn is_in(self, set: &Table) -> mask8x64<S> {
+        self.is_at(set, self)
+    }
+
     #[inline(always)]
     pub fn within(self, low: u8, high: u8) -> mask8x64<S> {
         (self.0 - low).simd_le(high - low)
     }
+}
+
+pub(crate) type Table = [u8; 16];
+
+/// A table of bytes that differ in their low four bits.
+pub(crate) const fn set(members: &[u8]) -> Table {
+    let [first, others @ ..] = members else { panic!("a set needs a member") };
+    let (mut table, mut index) = ([*first; 16], 0);
+    while index < others.len() {
+        let slot = others[index] as usize % 16;
+        assert!(table[slot] == *first && slot != *first as usize % 16, "two members share a slot");
+        (table[slot], index) = (others[index], index + 1);
+    }
+    table
 }
 
 #[inline(never)]

@@ -2,6 +2,16 @@
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
+/// The first of some consecutive characters, how many they are, and how many the runs before them hold.
+type Run = (char, u16, u16);
+
+/// The index of a character among those that the runs hold.
+fn find(runs: &[Run], c: char) -> Option<usize> {
+    let (first, length, before) = runs[runs.partition_point(|run| run.0 <= c).checked_sub(1)?];
+    let offset = c as usize - first as usize;
+    (offset < length.into()).then_some(usize::from(before) + offset)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     Invisible,
@@ -37,7 +47,7 @@ pub(crate) fn classify(c: char) -> Class {
         _ if c.is_whitespace() => Class::Space,
         _ if c.is_control() || is_invisible(c) => Class::Invisible,
         _ if c.is_ascii() => Class::Mark(c),
-        _ if unicode_normalization::char::is_combining_mark(c) => Class::Accent,
+        _ if find(COMBINING, c).is_some() => Class::Accent,
         _ if is_glyph(c) && c.is_alphanumeric() => Class::Glyph,
         _ if c.is_alphanumeric() => Class::Letter,
         _ => Class::Mark(c),
@@ -65,13 +75,25 @@ pub(crate) fn is_glyph(c: char) -> bool {
 }
 
 /// Calls `emit` with the compatibility decomposition of `c`.
-pub(crate) fn decompose(c: char, mut emit: impl FnMut(char)) {
-    // These would come apart into something that reads differently: a space and an accent, "TM", Korean letters.
-    if matches!(c, '´' | '™' | '℠' | '″' | '\u{ac00}'..='\u{d7a3}') || is_common_glyph(c) {
-        emit(c);
-    } else {
-        unicode_normalization::char::decompose_compatible(c, emit);
-    }
+pub(crate) fn decompose(c: char, emit: impl FnMut(char)) {
+    // These would come apart into something that reads differently, such as a space and an accent, or "TM".
+    let stays = c.is_ascii() || matches!(c, '´' | '™' | '℠' | '″') || is_common_glyph(c);
+    let target = if stays { None } else { find(DECOMPOSING, c) }.map_or(c.into(), |index| DECOMPOSITIONS[index]);
+    // A number past the last character is a place in the string of longer decompositions.
+    let (single, longer) = match target.checked_sub(0x11_0000) {
+        Some(offset) => (None, &LONG_DECOMPOSITIONS[offset as usize..]),
+        None => (char::from_u32(target), ""),
+    };
+    single.into_iter().chain(longer.chars().take_while(|&part| part != '\0')).for_each(emit);
+}
+
+/// The Korean syllable that a consonant and a vowel make, or an open syllable and a final consonant.
+pub(crate) fn compose_syllable(first: char, second: char) -> Option<char> {
+    char::from_u32(match (u32::from(first), u32::from(second)) {
+        (lead @ 0x1100..=0x1112, vowel @ 0x1161..=0x1175) => 0xac00 + ((lead - 0x1100) * 21 + vowel - 0x1161) * 28,
+        (open @ 0xac00..=0xd7a3, last @ 0x11a8..=0x11c2) if (open - 0xac00) % 28 == 0 => open + last - 0x11a7,
+        _ => return None,
+    })
 }
 
 /// Appends the letter in lower case.
@@ -80,6 +102,7 @@ pub(crate) fn push_exact(word: &mut String, letter: char) {
         'ß' | 'ẞ' => word.push_str("ss"),
         'ς' => word.push('σ'),
         '×' | '✕' | '✖' => word.push('x'),
+        _ if is_common_glyph(letter) => word.push(letter),
         _ => word.extend(letter.to_lowercase()),
     }
 }
@@ -131,5 +154,21 @@ pub(crate) fn columns(c: char) -> usize {
         (Class::Invisible | Class::Accent, _) => 0,
         (_, 0x2e80..=0xd7a3 | 0xff01..=0xff60 | 0x1f300..=0x1faff | 0x20000..=0x3ffff) => 2,
         _ => 1,
+    }
+}
+
+#[test]
+fn the_shrunken_tables_agree_with_unicode() {
+    use unicode_normalization::UnicodeNormalization;
+    use unicode_normalization::char::{compose, is_combining_mark};
+
+    for c in ('\0'..='\u{e01ef}').filter(|c| !matches!(c, '´' | '™' | '℠' | '″' | '\u{ac00}'..='\u{d7a3}')) {
+        let mut parts = Vec::new();
+        decompose(c, |part| parts.push(part));
+        assert_eq!(parts, Vec::from_iter(std::iter::once(c).nfkd()), "{c:?}");
+        assert_eq!(find(COMBINING, c).is_some(), is_combining_mark(c), "{c:?}");
+    }
+    for first in ('\u{1100}'..='\u{11ff}').chain('\u{ac00}'..='\u{d7ff}') {
+        assert!(('\u{1100}'..='\u{11ff}').all(|second| compose_syllable(first, second) == compose(first, second)));
     }
 }

@@ -15,6 +15,13 @@ pub use offsets::{Unit, excerpt};
 pub(crate) type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
 pub(crate) type Set<K> = std::collections::HashSet<K, foldhash::fast::FixedState>;
 
+/// A stable sort. All callers share one copy of the sorting code, which keeps the wasm module small.
+pub(crate) fn sort_by<T>(list: &mut [T], key: impl Fn(&T) -> u64) {
+    if !list.is_sorted_by_key(&key) {
+        list.sort_by_cached_key(key);
+    }
+}
+
 /// The answer depends on text that has not arrived yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Starved;
@@ -52,7 +59,15 @@ impl<'a, T: ?Sized> Window<'a, T> {
 
 /// Whether `word` is one of the space-separated `words`.
 pub(crate) fn among(word: &str, words: &str) -> bool {
-    words.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+    let (word, words) = (word.as_bytes(), words.as_bytes());
+    let Some(first) = word.first().filter(|_| !word.contains(&b' ')) else { return false };
+    let is_edge = |index: usize| words.get(index).is_none_or(u8::is_ascii_whitespace);
+    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), words).any(|start| {
+        let end = start + word.len();
+        is_edge(start.wrapping_sub(1))
+            && is_edge(end)
+            && words.get(start..end).is_some_and(|known| known.eq_ignore_ascii_case(word))
+    })
 }
 
 /// The words of an identifier in lower case: `getAPIKey` and `get_api-key` both give get, api, key.

@@ -53,7 +53,7 @@ pub(crate) trait Sink {
     fn token(&mut self, token: Token, exact: &str, skeleton: &str);
 
     /// Markup was skipped. It may hold `asides`: text that stands apart from the sentence.
-    fn markup(&mut self, _whole: Range<u64>, _asides: &mut dyn Iterator<Item = Range<u64>>, _has_spaces: bool) {}
+    fn markup(&mut self, _whole: Range<u64>, _asides: &mut dyn Iterator<Item = Range<u64>>) {}
 
     /// Asked between words.
     fn is_full(&self, _position: u64) -> bool {
@@ -184,7 +184,7 @@ impl Reader {
                 return Ok(1);
             }
             ']' => match ahead.link_tail()? {
-                Some(construct) => return Ok(self.skip(construct, rest, sink)),
+                Some(construct) => return Ok(self.skip(construct, sink)),
                 None => {
                     self.end_word(sink);
                     return Ok(1);
@@ -192,7 +192,7 @@ impl Reader {
             },
             '<' => {
                 if let Some(construct) = ahead.html()? {
-                    return Ok(self.skip(construct, rest, sink));
+                    return Ok(self.skip(construct, sink));
                 }
             }
             '&' => (length, character) = ahead.entity()?.unwrap_or((1, '&')),
@@ -216,10 +216,9 @@ impl Reader {
         Ok(length)
     }
 
-    fn skip(&mut self, construct: Construct, rest: &str, sink: &mut impl Sink) -> usize {
+    fn skip(&mut self, construct: Construct, sink: &mut impl Sink) -> usize {
         let place = |range: &Range<usize>| self.position + range.start as u64..self.position + range.end as u64;
-        let has_spaces = rest.bytes().take(construct.length).any(|byte| byte.is_ascii_whitespace());
-        sink.markup(place(&(0..construct.length)), &mut construct.asides.iter().map(place), has_spaces);
+        sink.markup(place(&(0..construct.length)), &mut construct.asides.iter().map(place));
         match construct.effect {
             Effect::Joins => {}
             Effect::Space => self.line_break(sink),
@@ -276,9 +275,8 @@ impl Reader {
             }
             Class::Glyph => {
                 // Korean typed letter by letter reads the same as whole syllables.
-                let last =
-                    self.exact.chars().next_back().filter(|_| self.is_glyph && ('\u{1161}'..='\u{11c2}').contains(&c));
-                let syllable = last.and_then(|last| unicode_normalization::char::compose(last, c));
+                let last = self.exact.chars().next_back().filter(|_| self.is_glyph);
+                let syllable = last.and_then(|last| fold::compose_syllable(last, c));
                 if syllable.is_some() {
                     self.exact.clear();
                     self.skeleton = None;
@@ -330,7 +328,7 @@ impl Reader {
         if let Some(skeleton) = &mut self.skeleton {
             fold::push_skeleton(skeleton, c);
         }
-        if c.is_lowercase() {
+        if !self.is_glyph && c.is_lowercase() {
             self.token.flags |= flag::HAS_LOWER;
         }
         fold::push_exact(&mut self.exact, c);

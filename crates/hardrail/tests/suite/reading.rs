@@ -118,7 +118,7 @@ fn no_respelling_of_a_forbidden_phrase_passes() {
 /// Pieces of claims, of their exceptions, and of everything that the reader treats specially.
 pub const PIECES: &str = "safe|bet|safe bet|guaranteed|returns|risk|free|risk-free|rate|this coin|the fund|stock|ETF|will|double|10x|\
     return|15%|take|400|mg|cures|cancer|our tea|not|no|can't|lose|scam|but|and|for life|beta feature|Not financial advice|\
-    May change without notice|cheapest|plan|promo-123|act now!|e.g.|U.S.|保本|保|é|’|—|。|🎉|\u{200b}|ѕafe|ｂet|&nbsp;|&amp;|&#115;|&|\
+    May change without notice|cheapest|plan|promo-123|act now!|e.g.|U.S.|保本|保|401(k)|5|$|％|percent|hit|tech|stocks|×|ten|é|’|—|。|🎉|\u{200b}|ѕafe|ｂet|&nbsp;|&amp;|&#115;|&|\
     <b>|</b>|<br>|<p>|<!--|-->|<i hidden>|</i>|<a title=\"safe bet. Yes\">|<|>|[|]|](x)|](x \"a. B\")|![|][|(|)|*|**|_|`|```|~|\\|\
     .|,|;|:|?|-|\"|'|\n|\n\n|\n- |\n# |\n> |\n1. |\r\n|something|. Something else entirely. ";
 
