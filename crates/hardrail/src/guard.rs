@@ -75,10 +75,12 @@ impl Guard {
                 version.error(format!("this release reads policy format {VERSION}, and not format {}", version.value))
             );
         }
-        let packs = packs::load(&spec.compliance.packs)?;
+        let mut packs = packs::load(&spec.compliance.packs)?;
         let checker = Checker::new(&spec.compliance, &packs)?;
         let notices = checker.rules.iter().filter_map(|rule| rule.spec.require.as_ref());
         let redactor = Redactor::new(&spec.redaction)?.keeping_values_in(notices.map(|notice| notice.as_str()));
+        // The wasm module lacks the packs' examples.
+        packs.iter_mut().flat_map(|pack| &mut pack.1.rules).for_each(|rule| rule.examples = Default::default());
         let effective = serde_json::to_vec(&(&spec, &packs)).map_err(|error| Error::policy(error.to_string()))?;
         let loaded = Loaded {
             fingerprint: hex(&Sha256::digest(effective)),

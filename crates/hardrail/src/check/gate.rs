@@ -123,13 +123,15 @@ impl Planner {
         if self.is_blind {
             return None;
         }
+        let mut count = 0;
+        self.needs.iter().for_each(|need| need.0.for_each(&mut |_| count += 1));
         // Features that meet the same needs share a class.
-        let (mut features, mut classes) = (Map::default(), vec![Bits::default(), Bits::ALL]);
+        let (mut features, mut classes) = (Classes::new(count), vec![Bits::default(), Bits::ALL]);
         let (mut swept, mut unswept) = (Vec::new(), Vec::new());
         let mut successors = vec![(u32::MAX, 0); 2];
         for ((need, is_swept), number) in self.needs.iter().zip(0..) {
             need.for_each(&mut |feature| {
-                let class: &mut u32 = features.entry(feature).or_default();
+                let class: &mut u32 = features.slot(feature);
                 if successors[*class as usize].0 != number {
                     let mut bits = classes[*class as usize];
                     bits.insert(number);
@@ -182,12 +184,40 @@ impl Filter {
     }
 }
 
+/// The class of each feature, which is never zero. A feature is a hash already, so this is far quicker than a map.
+struct Classes {
+    slots: Vec<(u32, u32)>,
+}
+
+impl Classes {
+    fn new(features: usize) -> Self {
+        Self { slots: vec![(0, 0); (2 * features + 1).next_power_of_two()] }
+    }
+
+    /// The feature's slot, or the empty one that it would take. Features with the same upper half share one.
+    #[inline(always)]
+    fn find(&self, feature: Feature) -> usize {
+        let (key, last) = ((feature.0 >> 32) as u32, self.slots.len() - 1);
+        let mut index = ((u64::from(key) * self.slots.len() as u64) >> 32) as usize;
+        while (self.slots[index].0 != key) & (self.slots[index].1 != 0) {
+            index = (index + 1) & last;
+        }
+        index
+    }
+
+    fn slot(&mut self, feature: Feature) -> &mut u32 {
+        let index = self.find(feature);
+        self.slots[index].0 = (feature.0 >> 32) as u32;
+        &mut self.slots[index].1
+    }
+}
+
 pub(super) struct Gate {
     /// The features that the pass over the whole text looks for.
     pub rare: Filter,
     /// Those that only a closer look at a sentence does.
     pub common: Filter,
-    features: Map<Feature, u32>,
+    features: Classes,
     classes: Vec<Bits>,
     clauses: Vec<Clause>,
     /// For each standing: the rarest needs of its clauses.
@@ -203,9 +233,9 @@ impl Gate {
         standing as u32 * BITS as u32 + anchor
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn class(&self, feature: Feature) -> Option<u32> {
-        self.features.get(&feature).copied()
+        Some(self.features.slots[self.features.find(feature)].1).filter(|&class| class != 0)
     }
 
     #[inline]
@@ -224,7 +254,7 @@ impl Gate {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn has_all(seen: &Bits, needs: [u32; NEEDS_PER_CLAUSE]) -> bool {
     let [first, second, third, fourth] = needs;
     seen.contains(first) && seen.contains(second) & seen.contains(third) & seen.contains(fourth)

@@ -11,7 +11,7 @@ const MAX_EDGE: usize = 80;
 const MAX_PAIRS: usize = 700;
 
 /// The hash of a word, of a word with the word or number before it, or of a symbol.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Feature(pub u64);
 
 impl Feature {

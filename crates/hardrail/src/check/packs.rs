@@ -5,7 +5,7 @@ use crate::config::{self, Text};
 use crate::{Error, Result};
 
 macro_rules! packs {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../packs/", $name, ".yaml")))),*] };
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!(env!("OUT_DIR"), "/", $name, ".yaml")))),*] };
 }
 
 /// A pack comes after those that it uses. The first holds lists for all the others.

@@ -110,7 +110,7 @@ impl Index {
         Self { bounds, entries, anywhere }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn beginning_with(&self, word: u32) -> &[u32] {
         &self.entries[self.bounds[word as usize] as usize..self.bounds[word as usize + 1] as usize]
     }

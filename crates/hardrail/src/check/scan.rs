@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::gate::Bits;
 use super::judge::Judge;
 use super::rules::{BLOCKING, Checker, REPORTING, Role};
-use super::vocabulary::UNKNOWN;
 use crate::text::reader::{Kind, Reader, Sink, Token, flag};
 use crate::text::regex::{Extent, Search};
 use crate::text::visibility::Visibility;
@@ -199,10 +198,11 @@ impl Scan {
     fn run_lane(&mut self, checker: &Checker, lane: usize, window: Window, done: bool) {
         let tokens = std::mem::take(&mut self.tokens.list);
         let judge = Judge { checker, tokens: &tokens, done };
-        let has_wildcards = !checker.indexes[lane].anywhere.is_empty();
+        let index = &checker.indexes[lane];
+        let has_wildcards = !index.anywhere.is_empty();
         let ((mut at, mut decided), focus) = (self.cursors[lane], &self.focus.1.clone());
         'tokens: while let Some(token) = tokens.get(at) {
-            if token.word != UNKNOWN || token.kind == Kind::Number || has_wildcards {
+            if !index.beginning_with(token.word).is_empty() || token.kind == Kind::Number || has_wildcards {
                 let focus = if token.start < self.focus.0 { focus } else { &Bits::ALL };
                 for entry in judge.entries(lane, at, focus).skip(decided) {
                     match if self.wants(entry.role) { judge.holds(entry, at) } else { Ok(None) } {

@@ -114,7 +114,10 @@ impl<'a> Sweep<'a> {
             while hits != 0 {
                 let offset = hits.trailing_zeros() as usize;
                 match bytes[offset] {
-                    b'A'.. => features[offset].iter().for_each(|&feature| self.sight(at + offset, feature)),
+                    b'A'.. => {
+                        self.sight(at + offset, features[offset][0]);
+                        self.sight(at + offset, features[offset][1]);
+                    }
                     b'$' => self.sight(at + offset, Feature::CURRENCY),
                     b'%' => self.sight(at + offset, Feature::PERCENT),
                     _ => self.sight(at + offset, Feature::DIGIT),
@@ -128,10 +131,17 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn sight(&mut self, at: usize, feature: Feature) {
         if self.filter.may_have(feature) != 0 {
-            self.sightings.extend(self.gate.class(feature).map(|class| (at as u32, class)));
+            self.look_up(at, feature);
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, at: usize, feature: Feature) {
+        if let Some(class) = self.gate.class(feature) {
+            self.sightings.push((at as u32, class));
         }
     }
 

@@ -47,7 +47,7 @@ pub(crate) fn classify(c: char) -> Class {
         _ if c.is_whitespace() => Class::Space,
         _ if c.is_control() || is_invisible(c) => Class::Invisible,
         _ if c.is_ascii() => Class::Mark(c),
-        _ if find(COMBINING, c).is_some() => Class::Accent,
+        _ if is_combining(c) => Class::Accent,
         _ if is_glyph(c) && c.is_alphanumeric() => Class::Glyph,
         _ if c.is_alphanumeric() => Class::Letter,
         _ => Class::Mark(c),
@@ -142,6 +142,10 @@ pub(crate) fn skeleton(text: &str) -> String {
     folded
 }
 
+pub(crate) fn is_combining(c: char) -> bool {
+    find(COMBINING, c).is_some()
+}
+
 pub(crate) fn named_entity(name: &[u8]) -> Option<char> {
     let name_of =
         |&(start, length, _): &(u16, u8, char)| &ENTITY_NAMES.as_bytes()[usize::from(start)..][..usize::from(length)];
@@ -166,7 +170,7 @@ fn the_shrunken_tables_agree_with_unicode() {
         let mut parts = Vec::new();
         decompose(c, |part| parts.push(part));
         assert_eq!(parts, Vec::from_iter(std::iter::once(c).nfkd()), "{c:?}");
-        assert_eq!(find(COMBINING, c).is_some(), is_combining_mark(c), "{c:?}");
+        assert_eq!(is_combining(c), is_combining_mark(c), "{c:?}");
     }
     for first in ('\u{1100}'..='\u{11ff}').chain('\u{ac00}'..='\u{d7ff}') {
         assert!(('\u{1100}'..='\u{11ff}').all(|second| compose_syllable(first, second) == compose(first, second)));

@@ -10,7 +10,7 @@ use regex_automata::{Anchored, MatchKind};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Hir, HirKind, Look, Repetition};
 
-use super::{Starved, Window};
+use super::{Starved, Window, fold};
 use crate::{Error, Result};
 
 /// An attempt gives up this many characters after its start, or after the last point at which it had matched.
@@ -58,8 +58,56 @@ pub(crate) fn parse_whole(pattern: &str) -> Result<Hir> {
     parse_with(&mut ParserBuilder::new(), pattern)
 }
 
+/// The ranges of a Unicode category. The parser's own tables would be a twentieth of the wasm module.
+fn category(name: &str) -> Option<String> {
+    let is_letter = |c: char| c.is_alphabetic() && !c.is_numeric() && !fold::is_combining(c);
+    let has: &dyn Fn(char) -> bool = match name {
+        "L" => &is_letter,
+        "Lu" => &|c| c.is_uppercase() && is_letter(c),
+        "Ll" => &|c| c.is_lowercase() && is_letter(c),
+        "M" => &fold::is_combining,
+        "N" => &char::is_numeric,
+        "Nd" => return Some("\\d".into()),
+        _ => return None,
+    };
+    let (mut ranges, mut last) = (String::new(), None);
+    for c in '\0'..='\u{3ffff}' {
+        let member = has(c).then_some(c);
+        match (std::mem::replace(&mut last, member), member) {
+            (None, Some(first)) => ranges.extend([first, '-']),
+            (Some(end), None) => ranges.push(end),
+            _ => {}
+        }
+    }
+    Some(ranges)
+}
+
+/// Writes out each `\p{...}` and `\P{...}` as a class.
+fn spell_categories(pattern: &str) -> Result<String> {
+    let (mut spelt, mut rest) = (String::new(), pattern);
+    while let Some((before, after)) = rest.split_once('\\') {
+        let (escaped, after) = after.split_at(after.ceil_char_boundary(1));
+        if !matches!(escaped, "p" | "P") {
+            spelt.extend([before, "\\", escaped]);
+            rest = after;
+            continue;
+        }
+        let braced = after.strip_prefix('{').and_then(|inside| inside.split_once('}'));
+        let (name, after) = braced.unwrap_or_else(|| after.split_at(after.ceil_char_boundary(1)));
+        let members = category(name).filter(|_| spelt.len() < 1 << 18).ok_or_else(|| {
+            Error::policy(
+                "invalid regular expression: `\\p` takes the category L, Lu, Ll, M, N or Nd, a few dozen times at most",
+            )
+            .with_help("list other characters in brackets, such as [$€£] or [а-я]")
+        })?;
+        spelt.extend([before, if escaped == "p" { "[" } else { "[^" }, &members, "]"]);
+        rest = after;
+    }
+    Ok(spelt + rest)
+}
+
 fn parse_with(parser: &mut ParserBuilder, pattern: &str) -> Result<Hir> {
-    let hir = parser.nest_limit(40).build().parse(pattern).map_err(|error| {
+    let hir = parser.nest_limit(40).build().parse(&spell_categories(pattern)?).map_err(|error| {
         let cause = error.to_string();
         Error::policy(format!("invalid regular expression: {}", cause.rsplit("error: ").next().unwrap_or_default()))
     })?;

@@ -121,3 +121,20 @@ fn bytes_that_are_not_text_stay_as_they_were() {
     redactor.push(b"", true, &mut output);
     assert_eq!(output, b"\xff\x00 caf\xe9 [email]\r\n\xc3");
 }
+
+#[test]
+fn a_pattern_may_name_unicode_categories() {
+    let redact = |pattern: &str, text: &str| {
+        guard(json!({"redaction": {"patterns": {"x": pattern}}})).redact(text).unwrap().into_owned()
+    };
+    assert_eq!(redact(r"\p{Lu}\p{Ll}+-\pN", "für Émile-٣ und émile-3"), "für [x] und émile-3");
+    assert_eq!(redact(r"[\p{L}€]\P{L}{2}", "€12 ab"), "[x] ab");
+    assert_eq!(redact(r"a\p{M}|\\p\{L", "a\u{301} \\p{L"), "[x] [x]");
+    assert!(
+        hardrail::Guard::new(r"redaction: {patterns: {x: '\p{Greek}'}}")
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("category")
+    );
+}
