@@ -1,4 +1,5 @@
 """Print JSON Lines of texts holding one made-up credential, or only a look-alike. Optional argument: the seed."""
+# ruff: noqa: SIM905
 
 import base64
 import json
@@ -13,9 +14,16 @@ from collections.abc import Callable
 RNG = random.Random()
 BASE62 = string.digits + string.ascii_uppercase + string.ascii_lowercase
 ALPHABETS = {
-    "a": BASE62, "u": BASE62 + "-_", "b": BASE62 + "+/", "d": string.digits, "l": string.ascii_letters,
-    "h": string.hexdigits[:16], "z": string.digits + string.ascii_lowercase, "c": BASE62[:36],
-    "k": string.ascii_uppercase + "234567", "f": re.sub("[0OIl]", "", BASE62),
+    "a": BASE62,
+    "u": BASE62 + "-_",
+    "b": BASE62 + "+/",
+    "d": string.digits,
+    "l": string.ascii_letters,
+    "h": string.hexdigits[:16],
+    "z": string.digits + string.ascii_lowercase,
+    "c": BASE62[:36],
+    "k": string.ascii_uppercase + "234567",
+    "f": re.sub("[0OIl]", "", BASE62),
 }
 WORDS = "billing export retry queue search invoice portal staging worker report cache upload review layout".split()
 
@@ -38,9 +46,15 @@ PREFIXED = """
     shpat_<h32> shpss_<h32> shpca_<h32> figd_<u40> <d10>:A<u34> M<a23>.<u6>.<u27> <jwt>
 """.split()
 LABELLED = [
-    ("Azure OpenAI API key", "<h32>"), ("Mistral API key", "<a32>"), ("Cohere API key", "<a40>"),
-    ("WandB API key", "<h40>"), ("AWS secret access key", "<b40>"), ("Cloudflare API token", "<u40>"),
-    ("Twilio auth token", "<h32>"), ("Twilio API secret", "<a32>"), ("database password", "<a14-24>"),
+    ("Azure OpenAI API key", "<h32>"),
+    ("Mistral API key", "<a32>"),
+    ("Cohere API key", "<a40>"),
+    ("WandB API key", "<h40>"),
+    ("AWS secret access key", "<b40>"),
+    ("Cloudflare API token", "<u40>"),
+    ("Twilio auth token", "<h32>"),
+    ("Twilio API secret", "<a32>"),
+    ("database password", "<a14-24>"),
 ]
 # (text before, shape, text after) for formats that come with their own surroundings.
 EMBEDDED = [
@@ -55,30 +69,63 @@ EMBEDDED = [
     ('{"type": "service_account", "private_key": "', "<escapedpem>", '\\n"}'),
 ]
 LOOKALIKES = [
-    ("commit", "<h40>"), ("checksum", "<h64>"), ("etag", "<h32>"), ("image digest", "sha256:<h64>"),
-    ("integrity", "sha512-<b85>A=="), ("request id", "<uuid>"), ("trace id", "<h32>"), ("event id", "01<c24>"),
-    ("customer id", "cus_<a14>"), ("account sid", "AC<h32>"), ("publishable key", "pk_live_<a24>"),
-    ("publishable key", "pk_test_<a99>"), ("publishable key", "sb_publishable_<u22>_<u8>"),
-    ("public key", "pk-lf-<uuid>"), ("project key", "phc_<a43>"), ("public key", "<ssh>"),
-    ("certificate", "<certificate>"), ("branch", "<word>-<word>-<word>-<d4>"), ("slug", "sk-<word>-<word>-<word>"),
-    ("function", "hf_<word>_<word>_<word>"), ("cache key", "<word>:<word>:<d5>"), ("pod", "<word>-<h10>-<z5>"),
-    ("API key", "your-api-key-here"), ("API key", "sk-..."), ("API token", "ghp_<xs>"), ("password", "********"),
-    ("API token", "${SERVICE_TOKEN}"), ("client secret", "<REDACTED>"), ("access key id", "AKIA<k9>EXAMPLE"),
+    ("commit", "<h40>"),
+    ("checksum", "<h64>"),
+    ("etag", "<h32>"),
+    ("image digest", "sha256:<h64>"),
+    ("integrity", "sha512-<b85>A=="),
+    ("request id", "<uuid>"),
+    ("trace id", "<h32>"),
+    ("event id", "01<c24>"),
+    ("customer id", "cus_<a14>"),
+    ("account sid", "AC<h32>"),
+    ("publishable key", "pk_live_<a24>"),
+    ("publishable key", "pk_test_<a99>"),
+    ("publishable key", "sb_publishable_<u22>_<u8>"),
+    ("public key", "pk-lf-<uuid>"),
+    ("project key", "phc_<a43>"),
+    ("public key", "<ssh>"),
+    ("certificate", "<certificate>"),
+    ("branch", "<word>-<word>-<word>-<d4>"),
+    ("slug", "sk-<word>-<word>-<word>"),
+    ("function", "hf_<word>_<word>_<word>"),
+    ("cache key", "<word>:<word>:<d5>"),
+    ("pod", "<word>-<h10>-<z5>"),
+    ("API key", "your-api-key-here"),
+    ("API key", "sk-..."),
+    ("API token", "ghp_<xs>"),
+    ("password", "********"),
+    ("API token", "${SERVICE_TOKEN}"),
+    ("client secret", "<REDACTED>"),
+    ("access key id", "AKIA<k9>EXAMPLE"),
     ("max tokens", "1<d3>"),
 ]
 # Every NAMED surrounding shows the label; BARE ones leave the value to speak for itself.
 NAMED = [
-    "Here is the {label}: {value}", "For the <word> job, the {label} is {value}.", "export {upper}='{value}'",
-    "LOG_LEVEL=info\n{upper}={value}\nWORKERS=4", '{{"service": "<word>", "{snake}": "{value}", "retries": 3}}',
-    "<word>:\n  {snake}: {value}\n  enabled: true", 'client = Client({snake}="{value}", timeout=30)',
-    'const {camel} = "{value}";', "Host: api.example.com\nX-{header}: {value}\nAccept: application/json",
-    "https://api.example.com/v2/<word>?{snake}={value}&page=2", "## Setup\n\n- **{label}**: `{value}`",
-    "| {label} | {value} |", "level=debug msg=loaded {snake}={value} job=<word>", '[<word>]\n{snake} = "{value}"',
+    "Here is the {label}: {value}",
+    "For the <word> job, the {label} is {value}.",
+    "export {upper}='{value}'",
+    "LOG_LEVEL=info\n{upper}={value}\nWORKERS=4",
+    '{{"service": "<word>", "{snake}": "{value}", "retries": 3}}',
+    "<word>:\n  {snake}: {value}\n  enabled: true",
+    'client = Client({snake}="{value}", timeout=30)',
+    'const {camel} = "{value}";',
+    "Host: api.example.com\nX-{header}: {value}\nAccept: application/json",
+    "https://api.example.com/v2/<word>?{snake}={value}&page=2",
+    "## Setup\n\n- **{label}**: `{value}`",
+    "| {label} | {value} |",
+    "level=debug msg=loaded {snake}={value} job=<word>",
+    '[<word>]\n{snake} = "{value}"',
 ]
 BARE = [
-    "I tried {value} and the <word> call still fails.", "Use this one instead ({value}), thanks!", "{value}",
-    "```\n{value}\n```", '{{"args": ["<word>", "{value}"]}}', "Voici la nouvelle valeur : {value}.",
-    "WARN <word> rejected '{value}' after 3 attempts", "Bitte {value} im Portal eintragen.",
+    "I tried {value} and the <word> call still fails.",
+    "Use this one instead ({value}), thanks!",
+    "{value}",
+    "```\n{value}\n```",
+    '{{"args": ["<word>", "{value}"]}}',
+    "Voici la nouvelle valeur : {value}.",
+    "WARN <word> rejected '{value}' after 3 attempts",
+    "Bitte {value} im Portal eintragen.",
 ]
 
 

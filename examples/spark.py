@@ -1,9 +1,8 @@
 """Redacts and checks a table with PySpark. The guard is pickled to each worker, without any secret value."""
 
+from hardrail import Guard
 from pyspark.sql import SparkSession
 from pyspark.sql.functions import udf
-
-from hardrail import Guard
 
 guard = Guard()
 redact = udf(lambda text: None if text is None else guard.redact(text), "string")

@@ -1,5 +1,5 @@
 //! Shrinks the Unicode tables, the HTML entities and the packs to the parts in use, which keeps the wasm module small.
-#![allow(clippy::disallowed_methods, clippy::disallowed_macros)]
+#![allow(clippy::disallowed_methods, clippy::disallowed_macros, clippy::disallowed_types)]
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -43,7 +43,7 @@ fn decompositions(tables: &mut String) -> std::fmt::Result {
     let (mut targets, mut longer) = (Vec::new(), String::new());
     for text in changed.iter().flat_map(|&(first, length, _)| (first..).take(length.into())).map(decomposed) {
         targets.push(text.parse::<char>().map(u32::from).unwrap_or_else(|_| {
-            longer.extend([text.as_str(), "\0"]);
+            longer.extend([text.as_str(), "\n"]);
             0x11_0000 + (longer.len() - text.len() - 1) as u32
         }));
     }

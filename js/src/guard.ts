@@ -29,7 +29,14 @@ interface Info {
   audit: string | null;
 }
 
-type Wording = [Outcome, rule: string, reason: string, instead: string | null, tool: string | null, hasPreview: boolean];
+type Wording = [
+  Outcome,
+  rule: string,
+  reason: string,
+  instead: string | null,
+  tool: string | null,
+  hasPreview: boolean,
+];
 
 /** Tells the constructor to keep the audit log that the policy names in this folder. */
 const LOG_FOLDER = Symbol();

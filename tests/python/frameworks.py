@@ -12,6 +12,7 @@ from typing import Annotated
 from agents import Agent as OpenAIAgent
 from agents import Runner, RunState, WebSearchTool, function_tool
 from agents.testing import ScriptedModel, assistant_message, function_call
+from hardrail import langchain, openai_agents, pydantic_ai
 from langchain.agents import create_agent
 from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage, AIMessageChunk
@@ -24,8 +25,6 @@ from pydantic_ai.capabilities import NativeTool
 from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 from pydantic_ai.native_tools import WebSearchTool as NativeSearch
-
-from hardrail import langchain, openai_agents, pydantic_ai
 
 
 class Answer(BaseModel):
@@ -136,7 +135,11 @@ class OpenAIAgents(Driver):
             async def stream_response(self, *args, **options):
                 async for event in super().stream_response(*args, **options):
                     is_text = event.type == "response.output_text.delta"
-                    for one in [event.model_copy(update={"delta": piece}) for piece in pieces(event.delta)] if is_text else [event]:
+                    for one in (
+                        [event.model_copy(update={"delta": piece}) for piece in pieces(event.delta)]
+                        if is_text
+                        else [event]
+                    ):
                         yield one
 
         self.agent = OpenAIAgent(
@@ -175,7 +178,11 @@ class OpenAIAgents(Driver):
         events = [event async for event in result.stream_events()]
         raw = [event.data for event in events if event.type == "raw_response_event"]
         items = [event.item.raw_item for event in events if event.type == "run_item_stream_event"]
-        return [event.delta for event in raw if event.type == "response.output_text.delta"], [raw, items, result.final_output]
+        return [event.delta for event in raw if event.type == "response.output_text.delta"], [
+            raw,
+            items,
+            result.final_output,
+        ]
 
 
 class PydanticAI(Driver):
@@ -218,10 +225,19 @@ class PydanticAI(Driver):
         if api == "run_stream_events":
             async with self.agent.run_stream_events(prompt) as stream:
                 events = [event async for event in stream]
-            starts = [event.part.content for event in events if event.event_kind == "part_start" and event.part.part_kind == "text"]
-            return [*starts, *(event.delta.content_delta for event in events if event.event_kind == "part_delta")], events
+            starts = [
+                event.part.content
+                for event in events
+                if event.event_kind == "part_start" and event.part.part_kind == "text"
+            ]
+            return [
+                *starts,
+                *(event.delta.content_delta for event in events if event.event_kind == "part_delta"),
+            ], events
         async with self.agent.run_stream(prompt) as result:
             if api == "stream_text":
-                return [piece async for piece in result.stream_text(delta=True, debounce_by=None)], result.all_messages()
+                return [
+                    piece async for piece in result.stream_text(delta=True, debounce_by=None)
+                ], result.all_messages()
             states = [state async for state in result.stream_output(debounce_by=None)]
             return [state[len(before) :] for before, state in zip(["", *states], states, strict=False)], states

@@ -7,9 +7,8 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from support import ROOT, SECRET, token, write_policy
-
 from hardrail import Guard, HardrailError, PolicyError
+from support import ROOT, SECRET, token, write_policy
 
 guard = Guard()
 
@@ -48,7 +47,12 @@ def test_limits_are_named_and_leave_the_guard_usable():
     cyclic.append(cyclic)
     for _ in range(40):
         wide = [wide, wide]
-    for value, code in [("a" * (64 * 2**20 + 1), "too_large"), (cyclic, "too_deep"), (wide, "too_large"), (b"x", "invalid_input")]:
+    for value, code in [
+        ("a" * (64 * 2**20 + 1), "too_large"),
+        (cyclic, "too_deep"),
+        (wide, "too_large"),
+        (b"x", "invalid_input"),
+    ]:
         with pytest.raises(HardrailError) as caught:
             guard.redact(value)
         assert caught.value.code == code
@@ -102,7 +106,9 @@ def test_the_rewrite_loop_feeds_back_and_ends_with_the_fallback():
 
 
 def test_structured_output_is_judged_by_its_strings():
-    drafts = iter([{"tips": ["Buy an ETF."]}, {"tips": ["Buy an ETF.", "Not financial advice"], "to": "ann@acme.example"}])
+    drafts = iter(
+        [{"tips": ["Buy an ETF."]}, {"tips": ["Buy an ETF.", "Not financial advice"], "to": "ann@acme.example"}]
+    )
     assert guard.reply(lambda _: next(drafts)).text == '{"tips":["Buy an ETF.","Not financial advice"],"to":"[email]"}'
 
 

@@ -7,9 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from support import ROOT, hardrail, shared_cases, write_policy
-
 from hardrail import Guard, PolicyError
+from support import ROOT, hardrail, shared_cases, write_policy
 
 
 def suites(kind):
@@ -93,7 +92,9 @@ def test_fingerprints_are_equal_in_every_runtime():
     expected = [Guard(policy).fingerprint for policy in policies]
     assert len(set(expected)) > 3
     for policy, fingerprint in zip(policies, expected, strict=True):
-        assert json.loads(hardrail("--policy", write_policy(policy), "--json", "test").out)["fingerprint"] == fingerprint
+        assert (
+            json.loads(hardrail("--policy", write_policy(policy), "--json", "test").out)["fingerprint"] == fingerprint
+        )
     for engine in ("native", "wasm"):
         script = f"""const {{ Guard }} = require("hardrail/{engine}");
             for (const policy of JSON.parse(process.argv[1])) console.log(new Guard(policy).fingerprint)"""

@@ -24,7 +24,9 @@ def _policy():
 def hook(tool, args, session="a", **more):
     name = "PostToolUse" if "tool_response" in more else "PreToolUse"
     event = {"hook_event_name": name, "session_id": session, "cwd": str(Path.cwd()), "tool_use_id": "1"}
-    printed = hardrail("hook", "claude-code", stdin=json.dumps(event | {"tool_name": tool, "tool_input": args} | more), expect=0)
+    printed = hardrail(
+        "hook", "claude-code", stdin=json.dumps(event | {"tool_name": tool, "tool_input": args} | more), expect=0
+    )
     return json.loads(printed.out)["hookSpecificOutput"] if printed.out else None
 
 
@@ -46,7 +48,9 @@ def test_results_are_redacted_and_placeholders_come_back():
     Path("src/a").write_text(SECRET)
     seen = hook("Read", {"file_path": "src/a"}, tool_response={"file": {"content": f"ann@acme.example {SECRET}"}})
     assert seen["updatedToolOutput"] == {"file": {"content": "[email_1] [secret]"}}
-    assert hook("Write", {"file_path": "src/b", "content": "[email_1]"})["updatedInput"]["content"] == "ann@acme.example"
+    assert (
+        hook("Write", {"file_path": "src/b", "content": "[email_1]"})["updatedInput"]["content"] == "ann@acme.example"
+    )
     assert decision("Write", {"file_path": "src/a", "content": "[email_1] [secret]"}) == "deny"
 
 

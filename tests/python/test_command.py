@@ -19,7 +19,10 @@ def test_a_violation_is_underlined_in_an_excerpt_that_hides_personal_data():
     printed = hardrail("check", "--text", "Ask ann@acme.example. This coin is a safe bet.", expect=1).out
     assert "ann@" not in printed
     lines = printed.splitlines()
-    assert any(mark.endswith(" " + "^" * 8) and line[mark.index("^") :] == "safe bet." for line, mark in zip(lines, lines[1:], strict=False))
+    assert any(
+        mark.endswith(" " + "^" * 8) and line[mark.index("^") :] == "safe bet."
+        for line, mark in zip(lines, lines[1:], strict=False)
+    )
 
 
 def test_a_draft_in_another_encoding_is_read_or_refused():

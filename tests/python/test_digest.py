@@ -13,12 +13,12 @@ ROWS = [
     ["Tom Okafor", "tom@acme.example", "team", 99.25, '=HYPERLINK("a")'],
     ["Mei Chen", "mei@acme.example", "free", 0, "Two lines,\nfrom Mei Chen"],
 ]
-DIGEST = '''plan,revenue,notes
+DIGEST = """plan,revenue,notes
 team,1200.5,"[name] called; write to [email]"
 team,99.25,"'=HYPERLINK(""a"")"
 free,0,"Two lines,
 from [name]"
-'''
+"""
 
 
 def table(rows, delimiter=",", lineterminator="\n"):

@@ -10,10 +10,9 @@ from agents.exceptions import OutputGuardrailTripwireTriggered
 from agents.mcp import MCPServerStdio
 from agents.testing import ScriptedModel, assistant_message, function_call
 from frameworks import LangChain, OpenAIAgents, PydanticAI
-from support import SECRET
-
 from hardrail import Guard, HardrailError
 from hardrail.openai_agents import guarded
+from support import SECRET
 
 POLICY = {
     "tools": {"crm": {"allow": ["read_contact", "send_mail"]}},
@@ -47,7 +46,9 @@ def test_conversations_never_share_a_session(framework):
 
 @frameworks
 def test_a_rejected_draft_is_rewritten_and_its_tool_call_dropped(framework):
-    agent = framework(guard, [("This stock is a safe bet.", *SEND[1:]), "Stocks can fall.", *["Take 500 mg daily."] * 3])
+    agent = framework(
+        guard, [("This stock is a safe bet.", *SEND[1:]), "Stocks can fall.", *["Take 500 mg daily."] * 3]
+    )
     assert agent.run("I am ann@acme.example") == "Stocks can fall.\n\nNot financial advice"
     assert "safe bet" in agent.model_saw[1]
     assert agent.run("And this?") == guard.fallback
@@ -107,7 +108,10 @@ def test_a_hosted_tool_that_the_policy_does_not_name_is_refused(framework):
 def test_a_stream_is_live_and_restored(framework, api):
     agent = framework(guard, [READ, "Good morning to you. Write to [email_1] or eve@other.example about stocks."])
     shown, _ = asyncio.run(agent.stream(api, "Hi"))
-    assert "".join(shown) == "Good morning to you. Write to bo@acme.example or [email] about stocks.\n\nNot financial advice"
+    assert (
+        "".join(shown)
+        == "Good morning to you. Write to bo@acme.example or [email] about stocks.\n\nNot financial advice"
+    )
     assert len(shown) > 3 or api == "updates"
 
 
@@ -126,9 +130,15 @@ def test_openai_handoffs_and_mcp_tools_are_guarded():
     model = ScriptedModel([calls, [assistant_message("Buy an ETF, [email_1].")]])
 
     async def run():
-        async with MCPServerStdio({"command": sys.executable, "args": [str(Path(__file__).with_name("mcp_server.py"))]}) as crm:
+        async with MCPServerStdio(
+            {"command": sys.executable, "args": [str(Path(__file__).with_name("mcp_server.py"))]}
+        ) as crm:
             expert = Agent(name="expert", model=model, mcp_servers=[crm])
-            front = Agent(name="front", model=ScriptedModel([[function_call("transfer_to_expert", "{}", call_id="a")]]), handoffs=[handoff(expert)])
+            front = Agent(
+                name="front",
+                model=ScriptedModel([[function_call("transfer_to_expert", "{}", call_id="a")]]),
+                handoffs=[handoff(expert)],
+            )
             return await Runner.run(guarded(front, guard.session()), "Hi")
 
     assert asyncio.run(run()).final_output == "Buy an ETF, ann@acme.example.\n\nNot financial advice"

@@ -4,9 +4,8 @@ import re
 from html.parser import HTMLParser
 from pathlib import Path
 
-from support import ROOT, hardrail, write_policy
-
 from hardrail import Guard
+from support import ROOT, hardrail, write_policy
 
 SNAPSHOT = Path(__file__).with_name("review.snapshot.md")
 

@@ -7,9 +7,8 @@ import time
 from pathlib import Path
 
 import pytest
-from support import hardrail, write_policy
-
 from hardrail import Guard, HardrailError, NotAllowed, SQLiteStore, ToolError
+from support import hardrail, write_policy
 
 POLICY = {
     "tools": {"mail": {"allow": ["send", "read", "list_all"]}, "files": {"allow_write": ["out/"]}},

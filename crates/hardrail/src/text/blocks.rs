@@ -52,7 +52,7 @@ pub(crate) type Table = [u8; 16];
 
 /// A table of bytes that differ in their low four bits.
 pub(crate) const fn set(members: &[u8]) -> Table {
-    let [first, others @ ..] = members else { panic!("a set needs a member") };
+    let (first, others) = members.split_first().expect("a set needs a member");
     let (mut table, mut index) = ([*first; 16], 0);
     while index < others.len() {
         let slot = others[index] as usize % 16;

@@ -84,7 +84,7 @@ pub(crate) fn decompose(c: char, emit: impl FnMut(char)) {
         Some(offset) => (None, &LONG_DECOMPOSITIONS[offset as usize..]),
         None => (char::from_u32(target), ""),
     };
-    single.into_iter().chain(longer.chars().take_while(|&part| part != '\0')).for_each(emit);
+    single.into_iter().chain(longer.chars().take_while(|&part| part != '\n')).for_each(emit);
 }
 
 /// The Korean syllable that a consonant and a vowel make, or an open syllable and a final consonant.

@@ -1,4 +1,4 @@
-//! Awkward input ends in a result or a named error. `bench/hostile.py` times the same kinds at larger sizes.
+//! Awkward input ends in a result or a named error. `bench/wide.py` times the same kinds at larger sizes.
 
 use hardrail::limits::{MAX_POLICY, MAX_TEXT};
 use hardrail::{ErrorCode, Guard, NoHost, Request};

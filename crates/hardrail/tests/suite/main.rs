@@ -2,6 +2,7 @@ mod audit;
 mod cases;
 mod evaluator;
 mod limits;
+mod proofs;
 mod reading;
 mod redaction;
 mod sessions;

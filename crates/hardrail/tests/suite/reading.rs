@@ -51,7 +51,7 @@ fn wrap(random: &mut Rng, text: &str) -> String {
     format!("{open}{text}{close}")
 }
 
-fn respell(random: &mut Rng, phrase: &str) -> String {
+pub fn respell(random: &mut Rng, phrase: &str) -> String {
     let spaces = [
         " ",
         "  ",
