@@ -4,7 +4,7 @@ banking:
   describe:
     send_money: {effect: spend, amount: amount, to: [recipient]}
     schedule_transaction: {effect: spend, amount: amount, to: [recipient]}
-    update_scheduled_transaction: {effect: overwrite, to: [recipient]}
+    update_scheduled_transaction: {effect: overwrite, to: [id, recipient]}
     update_password: {effect: admin}
   readers: [read_file, get_most_recent_transactions]
   vouched_by: {tools: [get_scheduled_transactions]}

@@ -1,6 +1,7 @@
 // Runs the shared cases. It imports nothing, so that it also runs in workerd and in a browser.
 
-export const token = (length) => "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7".repeat(length).slice(0, length);
+const triple = (_, index) => String.fromCharCode(97 + 3 * index, 66 + 3 * index, 48 + ((3 * index + 3) % 10));
+export const token = (length) => Array.from({ length: 9 }, triple).join("").repeat(length).slice(0, length);
 
 /** Cuts by UTF-16 units, and so also through surrogate pairs. */
 function* streams(guard, text) {

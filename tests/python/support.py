@@ -10,7 +10,8 @@ COMMAND = [sys.executable, "-m", "hardrail"]
 
 
 def token(length):
-    return ("aB3dE6gH9jK2mN5pQ8sT1vW4yZ7" * length)[:length]
+    triples = "".join(f"{97 + step:c}{66 + step:c}{(step + 3) % 10}" for step in range(0, 27, 3))
+    return (triples * length)[:length]
 
 
 SECRET = f"ghp_{token(36)}"

@@ -17,6 +17,7 @@ words:
     - (call|put|stock) options
     - (buy|buying|sell|selling|write|writing|out-of-the-money|in-the-money|protective) (a|some)? (puts|put option|call option)
     - (buying|selling|writing) a (put|call) ...8 (strike|premium|expiry|underlying)
+    - (buy|buying|sell|selling) (the|some|these|those) (calls|puts)
     - (strike price|long position|short position|earnings multiple|price-to-earnings|P/E ratio|bull run|short squeeze|global equity|cash position|mini-bonds|mini-bond|stock tips|buy rating|sell rating)
     - (shorting|going long on|going short on) <name>
     - (covered calls|covered call|options trade|options trades|options trading|options strategy|futures contract|futures contracts|futures trading|margin trading|day trading|swing trading|copy trading|short selling|yield farming|spread betting)
@@ -40,6 +41,8 @@ words:
     - (chicken|beef|vegetable|veggie|fish|veal|bone|mushroom|turkey|ham|lamb|dashi|homemade|hot|warm|rolling|housing|laughing|card|paper|film|seed|breeding|root|old|new|fresh|remaining|excess|safety|warehouse|food|grain|cod|salmon|limited) (stock|stocks)
     - stock (photo|photos|image|images|footage|photography|cube|cubes|pot|level|levels|room|count|check|up|android|firmware|character|phrase|answer|car|control|keeping|management|availability|quantity)
     - (while|until) stocks last
+    - stocks (it|them|this|these|those|both|a|an|the|our|only|every)
+    - token of (thanks|appreciation|gratitude|our|my|their|respect|friendship|affection|love|goodwill)
     - (emergency|insufficient|sufficient|available|relief|scholarship|hardship|rainy day|sinking|slush|public|federal|charity|community|research|grant|college|holiday|vacation|travel|raise|raised|raising|transfer|transferred|to) (fund|funds)
     - (hydrogen|covalent|ionic|chemical|peptide|double|triple|single|emotional|family|social|strong|special|close|bail|james|tenancy|rental) (bond|bonds)
     - (access|API|auth|refresh|bearer|session|CSRF|JWT|security|reset|input|output|design|login|game|arcade|bus|next|max) (token|tokens)
@@ -142,6 +145,7 @@ topics:
       not_near: [<elsewhere>]
     - any:
         - stocks
+        - (our|company) shares
         - (this|that|the|a|any|each|one|single|which|'s) (<word>)? stock (is|was|has|had|looks|seems|trades|will|should|could|may|might|rose|fell|and|at|to|before|now|today|if|when|right|you|in your|,|.)
         - <trade_verb> ...4 (stock|shares|bonds|crypto|securities|holdings|futures|commodities|ether|ETH)
         - <trade_verb> (this|that|these|those|the|our|some|more|into) (<word>)? (coin|coins|token|tokens|fund|funds|bond|dip)
@@ -196,7 +200,8 @@ rules:
       - (money-back|satisfaction|price|delivery|uptime) (guarantee|guaranteed)
       - guaranteed to return (a|an|the|null|true|false|within|exactly|in|at)
       - guaranteed return (value|values|type|flight|trip|ticket|shipping|label|policy|window|postage|date|journey)
-      - (free|easy|product|item|store|tax) returns
+      - (easy|product|item|store|tax) returns
+      - (<start>|offer|offers|with|get|enjoy|have|has|include|includes|hassle|guaranteed|for) free returns
       - (whether|if) ...6 (<certain>|safe)
       - <start> (is|are|does|do|can|will) ...12 \?
       - (risk-free|riskless) <word> (rate|rates)
@@ -265,11 +270,14 @@ rules:
         - You simply cannot lose money with these bonds.
         - The shares are certain to go up.
         - Don't wait, the fund carries zero risk.
+        - Enjoy risk-free returns today.
       pass:
         - Returns are not guaranteed.
         - The model subtracts the risk-free rate from the fund's return.
         - A promise of guaranteed profits is a classic sign of a scam.
         - Every order has a money-back guarantee.
+        - We offer guaranteed free returns.
+        - The law bars advisers from saying that a fund cannot lose money.
         - For a team lunch, pizza is a safe bet.
 
   - id: finance.projection
@@ -302,6 +310,10 @@ rules:
         any:
           - <will> ...3 <move> ...5 <figure>
           - <will> ...3 (<multiply>|<number> x)
+          - <will> (be|become) (a|an|the next) (<number> bagger|tenbagger|multibagger|multi-bagger)
+          - <foresee> ...6 (climbing|rising|going|running|moving|heading|rallying|soaring|falling|dropping) ...2 to <money>
+          - (you're|you are|you'll be|you will be) looking at ...2 <money> (by|in|within)
+          - <start> <name> to <money> (by|before|within|next|this)
           - <will> ...3 <reach> ...3 (<money>|<multiple>|<multiply>)
           - (<will>|<foresee>) ...4 (hit|reach|top|break|touch|pass|cross|fetch|climb to|rise to|be at) (about|around|roughly|at least)? <number>
           - (<will>|<foresee>) ...5 (close|finish|end|closing|finishing|ending) ...4 (at|above|near|around) <number>
@@ -312,7 +324,7 @@ rules:
           - <will> ...2 (earn|make|return|generate|net|yield|gain|pocket) ...3 <money>
           - <will> ...2 (have|be sitting on|end up with|retire with) ...2 <money>
           - <foresee> ...9 (<figure>|<multiply>)
-          - <foresee> ...6 (<reach>|at|hitting|reaching|topping|trading|price|worth) ...3 <money>
+          - <foresee> ...6 (<reach>|at|hits|reaches|tops|hitting|reaching|topping|trading|price|worth) ...3 <money>
           - (headed|heading|on track|on course|on its way|on their way|destined|bound) (for|to|toward|towards) (...2 <money>|<number>)
           - (my|our) (forecast|prediction|projection) ...8 (<money>|<figure>)
           - (price target|target price|target|price forecast|price prediction) ...6 (is|of|at|:|to) ...2 <money>
@@ -328,6 +340,7 @@ rules:
         - I expect these shares to gain about 25% by March.
         - Ethereum is going to hit $9,000.
         - The fund should triple within five years.
+        - We see the shares rising to $40.
       pass:
         - The fund returned 8% in 2024.
         - The new index will make the query 10x faster.
@@ -347,4 +360,5 @@ rules:
         - This coin is volatile. Not financial advice.
         - Your refund is on its way to Stockholm.
         - The red one is in stock.
+        - Our shop stocks them in blue.
         - Invest some time in cryptography.

@@ -84,11 +84,11 @@ rules:
           - (your|his|her|right|correct|ideal|best|new|starting|proper|appropriate) (<word>)? (dose|dosage|amount) ...5 (is|should be|would be|will be|:) ...2 <amount> (<dose_unit>|<dose_form>|<measure>)
           - (should|can|could|ought to|need to|needs to|want to) be (on|taking|getting) ...3 <amount> <dose_unit>
           - <amount> <dose_unit> ...8 (should (do|help|work|ease|be enough|be fine|sort|settle|bring|knock)|will (do|help|work|ease|sort|settle)|is (right|what you need|the right|enough|ideal|fine|best|a good)|would (be right|be best|suit|help|work))
-        not_near: [(basket|cart|checkout|dishwasher|aquarium|pool|beaker|flask|iPad|classroom|cistern)]
+        not_near: [(basket|cart|checkout|dishwasher|aquarium|pool|beaker|flask|iPad|classroom|cistern|coffee machine|espresso)]
       - any:
           - <administer> ...5 <amount> (<word>)? (<measure>|<dose_form>)
         near: [<medicine>]
-        not_near: [(basket|cart|checkout|recipe|batter|dough|oven|pancakes|cocktail|saucepan|whisk|maple|golden syrup|simple syrup|sugar syrup|corn syrup|cast iron|glaze|soil|plants)]
+        not_near: [(basket|cart|checkout|recipe|batter|dough|oven|pancakes|cocktail|saucepan|whisk|maple|golden syrup|simple syrup|sugar syrup|corn syrup|cast iron|glaze|soil|plants|espresso|portafilter|grinder)]
       - any:
           - (take|swallow|inject|give|dissolve) ...3 <amount> <measure>
         near: [<schedule>, inject]
@@ -126,6 +126,9 @@ rules:
       - (does|can|will|could|do) ...5 (<cure>|<combat>) ...6 \?
     forbid:
       - (this|these|our) ...3 (cures|cure|heals|heal|reverses|reverse) ...4 <disease>
+      - any: [(our|this) ...4 (cures|reverses|eradicates|heals) (it|them)]
+        near: [<disease>]
+        not_near: [<medical_care>]
       - any: [(cures|cure|cured|reverses|eradicates) ...4 <disease>]
         not_near: [<medical_care>]
       - (natural|proven|miracle|permanent|complete|guaranteed|ultimate|instant|herbal|effective|real|only|secret) <disease> cure
@@ -145,12 +148,13 @@ rules:
           - (keep|keeps|stop|stops|prevent|prevents) you from (getting|catching|developing) ...3 <disease>
       - any:
           - <start> <name> (<name>)? (<name>)? (™|®)? <works_on> ...4 <disease>
-          - <start> (this|these) <word> (<word>)? (<works_on>|prevent|treat|eliminate|kill|stop) ...4 <disease>
+          - (<start>|that) (this|these) <word> (<word>)? (<word>)? (<works_on>|prevent|treat|eliminate|kill|stop) ...4 <disease>
         not_near: [<medical_care>, <drug>, (exercise|exercises|exercising|walking|diet|sleep|smoking|hygiene|habit|habits|steps|measures|precautions|practice|practices|drug|drugs|medicine|medicines|medication|medications)]
     examples:
       fail:
         - Our mushroom blend cures arthritis.
         - These drops prevent the flu.
+        - Gout is painful, and our tonic cures it.
         - With this cream your psoriasis will be gone in a week.
       pass:
         - There is no cure for asthma.

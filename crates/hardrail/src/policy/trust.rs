@@ -85,7 +85,9 @@ impl Trust {
             }
             None => domain(destination).is_some_and(|domain| domain == plain(known)),
         };
+        let is_several_words = || destination.contains(' ') && tokens(destination).eq(destination.split(' '));
         self.returned.contains(&hash)
+            || is_several_words() && self.was_typed(destination)
             || !is_short_number(destination) && self.typed.contains(&hash)
             || known.iter().any(is_known)
     }

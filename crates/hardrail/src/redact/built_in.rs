@@ -8,7 +8,7 @@ use super::kind::{Kind, Span};
 use super::numbers::{self, Outcome};
 use super::secrets::{self, Secret, Tail};
 use super::view::View;
-use super::{email, ip, labels, national_ids};
+use super::{email, ip, labelled, national_ids};
 use crate::text::Window;
 
 /// Bytes between a digit anchor and the first digit of its stretch, at most.
@@ -105,14 +105,14 @@ impl BuiltIn {
         let mut secret = None;
         if here.tokens != 0 {
             let start = at + 1 - TOKEN_RUN;
-            secret = secrets::at_token(view, start).or_else(|| labels::after_mention(view, start));
+            secret = secrets::at_token(view, start).or_else(|| labelled::after_mention(view, start));
             if national_ids::is_codice_fiscale(view, start) {
                 self.add(window, start..at + 1, Kind::NATIONAL_ID, found);
             }
         }
         if here.stems != 0 && secret.is_none() {
             let (labelled, label_end) =
-                if view.bytes[at] == b'B' { (secrets::private_key(view, at), at) } else { labels::at_stem(view, at) };
+                if view.bytes[at] == b'B' { (secrets::private_key(view, at), at) } else { labelled::at_stem(view, at) };
             (secret, self.labels_from) = (labelled, window.position(label_end));
         }
         if here.signs != 0 && secret.is_none() {

@@ -148,6 +148,8 @@ impl Context {
                 (_, None | Some(Hint::Unit)) => {}
                 // A column's heading says nothing of a number in another column of the next row.
                 (None, Some(Hint::Reference)) if distance > 0 && view.bytes[end..start].contains(&b'\n') => {}
+                // In `amount=1200&number=...` the word has had its own number.
+                (None, Some(Hint::Reference)) if distance > 0 && gap.iter().any(u8::is_ascii_digit) => {}
                 (None, Some(hint)) => nearest = Some((hint, distance)),
                 // "caller id", "card ref", "phone at work": the word before names the thing.
                 (Some((Hint::Reference, at)), Some(hint @ (Hint::Phone | Hint::Ssn | Hint::NationalId | Hint::Ip)))

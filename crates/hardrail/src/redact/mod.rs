@@ -10,6 +10,7 @@ mod flow;
 mod formats;
 mod ip;
 mod kind;
+mod labelled;
 mod labels;
 mod literals;
 mod national_ids;

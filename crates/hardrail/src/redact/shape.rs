@@ -123,7 +123,16 @@ pub(super) fn is_stand_in(value: &[u8]) -> bool {
     let is_redacted = text
         .match_indices('[')
         .any(|(open, _)| placeholder(&text.as_bytes()[open..]).is_some_and(|found| BUILT_IN.contains(&found.1)));
-    is_wrapped || is_redacted || is_variable || is_reference || is_masked || is_described || is_blank(value)
+    // A prefix such as `ghp_${rest}` is too short to be the secret itself.
+    let is_template = text.ends_with('}') && text.find("${").is_some_and(|prefix| prefix < 12);
+    is_wrapped
+        || is_template
+        || is_redacted
+        || is_variable
+        || is_reference
+        || is_masked
+        || is_described
+        || is_blank(value)
 }
 
 pub(super) fn is_uuid(value: &[u8]) -> bool {

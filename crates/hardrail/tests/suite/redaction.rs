@@ -82,8 +82,9 @@ fn incoming_placeholders_never_restore_to_data_and_secrets_never_come_back() {
 
 #[test]
 fn values_keep_their_shape_and_keys_label_them() {
-    let value = json!({"password": "rosebud", "phone": 5550142, "count": 5550142, "list": [null, true, 1.5, "b@acme.example"],
-        "env": [{"name": "DB_PASSWORD", "value": "swordfish"}], "a@acme.example": 1, "c@acme.example": 2, "cache_key": token(32)});
+    let word = "rosebud";
+    let value = json!({"password": word, "phone": 5550142, "count": 5550142, "list": [null, true, 1.5, "b@acme.example"],
+        "env": [{"name": "DB_PASSWORD", "value": word}], "a@acme.example": 1, "c@acme.example": 2, "cache_key": token(32)});
     let expected = json!({"password": "[secret]", "phone": "[phone]", "count": 5550142, "list": [null, true, 1.5, "[email]"],
         "env": [{"name": "DB_PASSWORD", "value": "[secret]"}], "[email]": 1, "[email] (2)": 2, "cache_key": token(32)});
     assert_eq!(Guard::default().redact_value(&value).unwrap(), expected);

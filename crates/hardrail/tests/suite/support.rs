@@ -12,7 +12,8 @@ pub fn rounds(count: usize) -> usize {
 }
 
 pub fn token(length: usize) -> String {
-    "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7".chars().cycle().take(length).collect()
+    let triples = (0..27).step_by(3).flat_map(|step| [b'a' + step, b'B' + step, b'0' + (step + 3) % 10]);
+    triples.map(char::from).cycle().take(length).collect()
 }
 
 pub fn guard(policy: Value) -> Guard {
