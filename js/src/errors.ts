@@ -37,6 +37,13 @@ export class ToolError extends HardrailError {
   override name = "ToolError";
 }
 
+/** @internal A misspelt option must not pass for an absent one. */
+export function only<T>(options: T, ...known: (keyof T & string)[]): T {
+  const isObject = typeof options === "object" && options !== null;
+  if (isObject && Object.keys(options).every((key) => known.includes(key as keyof T & string))) return options;
+  throw new HardrailError(`the options must be an object whose keys are among: ${known.join(", ")}`);
+}
+
 /** @internal An engine's error carries its fields as JSON. */
 export function fromEngine(error: unknown): unknown {
   if (!(error instanceof Error) || !error.message.startsWith('{"code"')) return error;

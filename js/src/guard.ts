@@ -1,6 +1,6 @@
 import { type Args, Decision } from "./decision.js";
 import type { Callback, GuardEngine, Runtime } from "./engine.js";
-import { fromEngine, HardrailError } from "./errors.js";
+import { fromEngine, HardrailError, only } from "./errors.js";
 import { type Answers, answers, call, callback, type GuardOptions, needsFiles, withStore } from "./host.js";
 import { admitText, toJson } from "./json.js";
 import { type Generate, rewrite } from "./reply.js";
@@ -57,6 +57,7 @@ export class Guard {
 
   /** Loads YAML, JSON or an object. With no policy: the default packs, the default redaction and no tools. */
   constructor(policy?: string | Policy | null, options: GuardOptions = {}) {
+    only(options, "env", "files", "clock", "audit", "schemas");
     const { open, system, name } = new.target.runtime;
     try {
       this.#engine = open(toJson(policy));
@@ -129,12 +130,12 @@ export class Guard {
   }
 
   /** Decides a call with no history. Approvals and budgets need a session. */
-  authorize(tool: string, args?: Args, options?: { facts?: Args }): Decision {
+  authorize(tool: string, args?: object, options?: { facts?: object }): Decision {
     try {
-      const number = this.#engine.authorize(toJson([tool, args, options?.facts]), this.#host);
+      const number = this.#engine.authorize(toJson([tool, args, options && only(options, "facts").facts]), this.#host);
       const wording = this.#wordings[number] ?? this.#readWording(number);
       const preview = wording[5] ? (this.#engine.preview() ?? null) : null;
-      return new Decision(wording[0], wording[1], wording[2], wording[3], wording[4], preview, null, args);
+      return new Decision(wording[0], wording[1], wording[2], wording[3], wording[4], preview, null, args as Args);
     } catch (error) {
       throw fromEngine(error);
     }
@@ -164,7 +165,9 @@ export class Guard {
   }
 
   /** What a model may read of these records. */
-  digest(records: Iterable<object>, { groupBy, minGroup, optOut, ...options }: DigestOptions = {}): Digest {
+  digest(records: Iterable<object>, given: DigestOptions = {}): Digest {
+    only(given, "keep", "tool", "groupBy", "sum", "mean", "minGroup", "decimal", "optOut");
+    const { groupBy, minGroup, optOut, ...options } = given;
     return this.#call("digest", [...records], { ...options, group_by: groupBy, min_group: minGroup, opt_out: optOut });
   }
 
@@ -173,7 +176,8 @@ export class Guard {
     return rewrite(generate, (state, draft) => this.#call("submit", state, draft));
   }
 
-  stream({ hold = false }: StreamOptions = {}): Stream {
+  stream(options: StreamOptions = {}): Stream {
+    const { hold = false } = only(options, "hold");
     try {
       return new Stream(this.#engine.stream(hold), this.#host);
     } catch (error) {
@@ -182,7 +186,8 @@ export class Guard {
   }
 
   /** Opens a session: a new one, the one in the dump `state`, or the one that `store` holds under `id`. */
-  session({ store, ...options }: SessionOptions = {}): Session {
+  session(given: SessionOptions = {}): Session {
+    const { store, ...options } = only(given, "prompt", "routine", "state", "id", "store");
     const host = store ? callback(withStore(this.#answers, store)) : this.#host;
     const seed = crypto.getRandomValues(new Uint32Array(4)).join("-").padEnd(16, "-");
     try {

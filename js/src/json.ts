@@ -42,8 +42,12 @@ function replacer(_key: string, value: unknown): unknown {
     ArrayBuffer.isView(value) ||
     value instanceof ArrayBuffer ||
     (value as { type?: unknown; data?: unknown } | null)?.type === "Buffer";
-  if (isBytes || value instanceof Promise) {
-    throw new HardrailError("bytes and promises are not JSON-like; convert them to text or await them");
+  const isSequence =
+    Object(value) === value &&
+    !Array.isArray(value) &&
+    (Symbol.iterator in (value as object) || Symbol.asyncIterator in (value as object));
+  if (isBytes || isSequence || value instanceof Promise) {
+    throw new HardrailError("bytes, iterators and promises are not JSON-like; convert, collect or await them");
   }
   return value;
 }

@@ -1,6 +1,6 @@
 import { type Args, type Decision, toDecision } from "./decision.js";
 import type { Callback, SessionEngine } from "./engine.js";
-import { fromEngine, ToolError } from "./errors.js";
+import { fromEngine, only, ToolError } from "./errors.js";
 import { call } from "./host.js";
 import { type Generate, rewrite } from "./reply.js";
 import type { Store } from "./store.js";
@@ -50,7 +50,8 @@ export class Session {
     return call(this.#engine, this.#host, operation, ...args);
   }
 
-  #decide(operation: string, tool: string, args: Args | undefined, { facts, callId }: CallOptions): Decision {
+  #decide(operation: string, tool: string, args: object | undefined, options: CallOptions): Decision {
+    const { facts, callId } = only(options, "facts", "callId");
     return toDecision(this.#call(operation, tool, args, facts, callId?.toString()));
   }
 
@@ -65,7 +66,8 @@ export class Session {
   }
 
   /** From now on also hides these values, as `[name_1]`. */
-  hide(values: string | string[], { kind = "name" }: { kind?: string } = {}): void {
+  hide(values: string | string[], options: { kind?: string } = {}): void {
+    const { kind = "name" } = only(options, "kind");
     this.#call("hide", kind, [values].flat());
   }
 
@@ -91,7 +93,8 @@ export class Session {
     return rewrite(generate, (state, draft) => this.#call("submit", state, draft));
   }
 
-  stream({ hold = false }: StreamOptions = {}): Stream {
+  stream(options: StreamOptions = {}): Stream {
+    const { hold = false } = only(options, "hold");
     try {
       return new Stream(this.#engine.stream(hold, this.#host), this.#host);
     } catch (error) {
@@ -100,12 +103,12 @@ export class Session {
   }
 
   /** Decides a call and changes nothing. */
-  authorize(tool: string, args?: Args, options: CallOptions = {}): Decision {
+  authorize(tool: string, args?: object, options: CallOptions = {}): Decision {
     return this.#decide("authorize", tool, args, options);
   }
 
   /** Decides again and, if the call is allowed, uses up its approval, its id and its share of the budgets. */
-  commit(tool: string, args?: Args, options: CallOptions = {}): Decision {
+  commit(tool: string, args?: object, options: CallOptions = {}): Decision {
     return this.#decide("commit", tool, args, options);
   }
 
@@ -135,7 +138,7 @@ export class Session {
     perform: (args: Input) => Result,
     options: CallOptions = {},
   ): Seen<Result> {
-    const decision = this.commit(tool, args as Args, options);
+    const decision = this.commit(tool, args, options);
     const restored = decision.args as Input;
     const fail = (error: unknown): never => {
       throw this.observeError(decision, error);
@@ -157,6 +160,10 @@ export class Session {
     perform: (args: Input) => Result,
     { facts }: { facts?: (args: Input) => Args } = {},
   ): (args: Input) => Seen<Result> {
-    return (args) => this.run(name, args, perform, { facts: facts?.(this.restore(args)) });
+    const guarded = (args: Input) => this.run(name, args, perform, { facts: facts?.(this.restore(args)) });
+    // The caller of an async function expects a refusal as a rejection.
+    return perform.constructor.name === "AsyncFunction"
+      ? (args) => (async () => guarded(args))() as Seen<Result>
+      : guarded;
   }
 }

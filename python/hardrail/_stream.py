@@ -38,17 +38,17 @@ class Stream:
         """Whether a forbidden phrase has been found, so that the source may as well be cancelled."""
         return self._engine.is_blocked()
 
-    def wrap(self, chunks: Iterable[str]) -> Iterator[str]:
-        """Pushes each chunk, finishes, and yields what is released."""
+    def wrap(self, chunks: Iterable[str | None]) -> Iterator[str]:
+        """Pushes each chunk, finishes, and yields what is released. A chunk of None, as some models send, is skipped."""
         for chunk in chunks:
-            if released := self.push(chunk):
+            if chunk is not None and (released := self.push(chunk)):
                 yield released
         if rest := self.finish():
             yield rest
 
-    async def awrap(self, chunks: AsyncIterable[str]) -> AsyncIterator[str]:
+    async def awrap(self, chunks: AsyncIterable[str | None]) -> AsyncIterator[str]:
         async for chunk in chunks:
-            if released := self.push(chunk):
+            if chunk is not None and (released := self.push(chunk)):
                 yield released
         if rest := self.finish():
             yield rest

@@ -17,6 +17,8 @@ def plain(value: Any) -> Any:
     """One step closer to JSON. Anything unknown is refused, since it could hide what a rule must see."""
     if isinstance(value, Mapping):
         return dict(value)
+    if hasattr(value, "_asdict"):
+        return value._asdict()
     if isinstance(value, Set | range):
         return list(value)
     if isinstance(value, Enum):

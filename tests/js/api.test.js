@@ -34,6 +34,20 @@ for (const [engine, { Guard, MemoryStore }] of Object.entries({ native, wasm }))
       assert.equal(guard.authorize("mail.read", { text }).outcome, "allow");
     });
 
+    test("a misspelt option and a value that JSON would empty are refused", async () => {
+      for (const mistake of [
+        () => new Guard({}, { audti: "log" }),
+        () => guard.stream(true),
+        () => guard.digest([{ a: 1 }], { groupBy: ["a"], min_group: 5 }),
+        () => guard.session("Hello"),
+        () => guard.session().commit(...CALL, { call_id: 1 }),
+        () => guard.redact({ headers: new Headers({ a: "b" }) }),
+      ]) {
+        assert.throws(mistake, { code: "invalid_input" });
+      }
+      await assert.rejects(guard.session().tool("mail.send", async () => {})({}), { code: "not_allowed" });
+    });
+
     test("the model tool works unbound", () => {
       const { checkCompliance } = guard;
       assert.deepEqual(checkCompliance({ draftText: "Hello." }), { approved: true });

@@ -2,6 +2,7 @@ import asyncio
 import codecs
 import os
 import pickle
+from collections import namedtuple
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -136,3 +137,51 @@ def test_digest_of_records():
     records = [{"Name": "Ann Lee", "Plan": "team", "Seats": 4, "Note": "Ann called."}, {"Plan": "team", "Seats": 7}]
     assert guard.digest(records, ["note"]).rows == [["[name] called."], [""]]
     assert guard.digest(records, group_by=["plan"], mean=["seats"]).rows == [["team", "2", "5.5"]]
+
+
+def test_rows_from_databases_and_data_frames_keep_their_labels():
+    row = namedtuple("Row", "ssn plan")
+    assert guard.redact([row("536228174", "team")]) == [{"ssn": "[ssn]", "plan": "team"}]
+    assert guard.redact({"ssn": 536228174.0, "price": 10.0}) == {"ssn": "[ssn]", "price": 10.0}
+    assert guard.digest([{"phone": 4155552671.0}], ["phone"]).rows == [["[phone]"]]
+    trimming = Guard({"tools": {"db": {"allow": ["read"]}}, "data": {"fields": {"db.read": {"plan": "Needed."}}}})
+    assert "91000" not in repr(trimming.session().run("db.read", {}, lambda: [("team", 91000)]))
+
+
+def test_headers_and_changes_of_password_are_labelled():
+    value = {
+        "Cookie": f"sid={token(24)}",
+        "pairs": [["x-api-key", token(32)], ["accept", "text/html"]],
+        "password": {"old": token(4), "new": token(5)},
+        "required": ["password", "email"],
+        "cvv": 123,
+    }
+    assert guard.redact(value) == value | {
+        "Cookie": "[secret]",
+        "pairs": [["x-api-key", "[secret]"], ["accept", "text/html"]],
+        "password": {"old": "[secret]", "new": "[secret]"},
+        "cvv": "[secret]",
+    }
+
+
+def test_errors_quote_neither_a_pasted_secret_nor_a_row_of_data():
+    with pytest.raises(PolicyError) as pasted:
+        Guard({"redaction": {"secrets_from_env": [SECRET]}})
+    with pytest.raises(HardrailError) as headless:
+        guard.digest([{"Ann Lee": 1, "1980-02-03": 2}], ["plan"])
+    assert SECRET not in str(pasted.value)
+    assert "Ann" not in str(headless.value)
+
+
+def test_a_placeholder_is_not_restored_where_it_was_typed_or_would_be_sent_away():
+    session = guard.session()
+    typed = session.user_message("I am bo@acme.example. Who is [name_1]?")
+    session.hide("Ann Lee")
+    session.redact("Ann Lee")
+    assert session.restore(typed) == "I am bo@acme.example. Who is [name_1]?"
+    assert session.reply(lambda _: "a.example/?q=[email_1] [email_1]").text == "a.example/?q=[email_1] bo@acme.example"
+
+
+def test_the_keys_of_a_structured_draft_are_judged():
+    assert not guard.reply(lambda _: {"Take 500 mg daily": True}).approved
+    assert guard.reply(lambda _: {"stocks": 3}).approved

@@ -60,7 +60,7 @@ fn convert(object: &Bound<'_, PyAny>, room: usize, items: &mut usize) -> PyResul
             return Err(raise(hardrail::Error::input("two keys of a dict read the same as text")));
         }
         Ok(converted.into())
-    } else if object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>() {
+    } else if object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>() && !object.hasattr("_asdict")? {
         object.try_iter()?.map(|item| convert(&item?, room, items)).collect()
     } else {
         convert(&object.py().import("hardrail._values")?.call_method1("plain", (object,))?, room, items)

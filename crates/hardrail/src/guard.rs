@@ -75,6 +75,14 @@ impl Guard {
                 version.error(format!("this release reads policy format {VERSION}, and not format {}", version.value))
             );
         }
+        let key_name = spec.audit.iter().filter_map(|audit| audit.key_from_env.as_deref());
+        let mut names = spec.redaction.secrets_from_env.iter().map(|name| name.as_str()).chain(key_name);
+        if names.any(|name| {
+            name.contains(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)) || Redactor::mask_secrets(name) != name
+        }) {
+            return Err(Error::policy("where the name of an environment variable belongs, there is something else")
+                .with_help("under `secrets_from_env` and `key_from_env`, write the name alone, with no `$`"));
+        }
         let mut packs = packs::load(&spec.compliance.packs)?;
         let checker = Checker::new(&spec.compliance, &packs)?;
         let notices = checker.rules.iter().filter_map(|rule| rule.spec.require.as_ref());

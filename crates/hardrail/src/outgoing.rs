@@ -12,6 +12,8 @@ pub(crate) struct LinkTracker {
     recent: [u8; 3],
     /// What closes the quotes or angle brackets that the current word opened. Inside them an address may hold spaces.
     closer: Option<u8>,
+    /// The letters since a dot, which may be the end of a domain.
+    ending: Option<u8>,
     is_inside: bool,
 }
 
@@ -26,11 +28,14 @@ impl LinkTracker {
                     ([.., b'/' | b'\\'], b'/' | b'\\')
                     | ([b'w', b'w', b'w'], b'.')
                     | ([b't', b't', b'p'] | [b't', b'p', b's'], b':') => self.is_inside = true,
+                    (_, b'/' | b'?' | b'#') if self.ending >= Some(2) => self.is_inside = true,
                     ([.., b'='], b'"' | b'\'') => self.closer = Some(byte),
                     ([.., b'('], b'<') => self.closer = Some(b'>'),
                     _ => {}
                 }
             }
+            let longer = self.ending.filter(|_| byte.is_ascii_alphabetic()).map(|letters| letters.saturating_add(1));
+            self.ending = if byte == b'.' { Some(0) } else { longer };
             self.recent = [self.recent[1], self.recent[2], byte];
         }
     }

@@ -70,6 +70,21 @@ fn for_each_string(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
     }
 }
 
+/// Every string, and every key that is prose and not the name of a field.
+fn write_paragraphs(value: &Value, paragraphs: &mut String) {
+    match value {
+        Value::String(text) => paragraphs.extend([text.as_str(), "\n\n"]),
+        Value::Array(items) => items.iter().for_each(|item| write_paragraphs(item, paragraphs)),
+        Value::Object(fields) => fields.iter().for_each(|(key, field)| {
+            if key.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
+                paragraphs.extend([key.as_str(), "\n\n"]);
+            }
+            write_paragraphs(field, paragraphs);
+        }),
+        _ => {}
+    }
+}
+
 impl Guard {
     /// Runs the loop. `generate` gets `None` first, and then the feedback on its last draft.
     pub fn reply<E: From<crate::Error>>(
@@ -127,7 +142,7 @@ impl Guard {
             _ => return Err(crate::Error::input("a draft must be a text or an object")),
         }
         let (redactor, mut redacted, mut paragraphs) = (self.redactor()?, self.redact_value(draft)?, String::new());
-        for_each_string(&mut draft.clone(), &mut |text| paragraphs.extend([text.as_str(), "\n\n"]));
+        write_paragraphs(draft, &mut paragraphs);
         for_each_string(&mut redacted, &mut |text| *text = audience.restored(redactor, text));
         // There is no place to append a notice, so the model must write it.
         let verdict = self.check(&paragraphs)?;

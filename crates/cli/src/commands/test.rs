@@ -6,6 +6,9 @@ use hardrail::FailureKind;
 use crate::{Exit, System, print_json, print_styled};
 
 pub fn test(system: &System, json: bool, out: &mut dyn Write) -> Result<Exit> {
+    if !system.has_policy {
+        eprintln!("note: there is no hardrail.yaml here, so this tests the default policy");
+    }
     let report = system.guard.test(system)?;
     if json {
         let mut fields = serde_json::to_value(&report)?;

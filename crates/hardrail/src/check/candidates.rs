@@ -18,6 +18,13 @@ struct Candidate {
 }
 
 pub(super) fn scan_candidates(checker: &Checker, gate: &Gate, text: &str, scan: &mut Scan) {
+    read_candidates(checker, gate, text, scan);
+    if !checker.regexes.is_empty() {
+        pass_over(checker, text, usize::MAX >> 1, scan);
+    }
+}
+
+fn read_candidates(checker: &Checker, gate: &Gate, text: &str, scan: &mut Scan) {
     let mut sweep = Sweep::new(gate, &checker.vocabulary, text);
     sweep.cover(0..text.len(), &gate.rare);
     let mut sightings = std::mem::take(&mut sweep.sightings);
@@ -67,12 +74,21 @@ pub(super) fn scan_candidates(checker: &Checker, gate: &Gate, text: &str, scan: 
 
 fn read(checker: &Checker, text: &str, span: Range<usize>, entries: Bits, scan: &mut Scan) {
     if span.start as u64 > scan.position() {
-        scan.skip_to(text, span.start);
+        pass_over(checker, text, span.start, scan);
     }
     if span.end as u64 >= scan.position() {
         scan.focus(span.end, entries);
         scan.advance(checker, Window::whole(text), span.end as u64);
     }
+}
+
+/// No phrase matches before `end`. A regex may, so then the words are read for its sake alone.
+fn pass_over(checker: &Checker, text: &str, end: usize, scan: &mut Scan) {
+    if checker.regexes.is_empty() {
+        return scan.skip_to(text, end);
+    }
+    scan.focus(end, Bits::default());
+    scan.advance(checker, Window::whole(text), end as u64);
 }
 
 /// The clauses whose rare needs the text has somewhere. Topics and the phrases that need them count only together.

@@ -196,7 +196,7 @@ impl Checker {
                 .collect(),
             has_notices: rules.iter().any(|rule| rule.spec.has_notice()),
             indexes: starts.map(|pairs| Index::new(pairs, vocabulary.len())),
-            gate: planner.finish().filter(|_| regexes.is_empty()),
+            gate: planner.finish(),
             rules,
             vocabulary,
             patterns,

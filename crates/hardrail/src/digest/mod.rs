@@ -136,10 +136,13 @@ impl Guard {
         let redactor = self.redactor()?;
         // A file with no header has data here.
         let listing = || {
-            format!(
-                "the columns are: {}",
-                header.iter().map(|name| redactor.redact(name.trim(), None)).collect::<Vec<_>>().join(", ")
-            )
+            let is_data = |name: &String| {
+                name.bytes().filter(u8::is_ascii_digit).count() > 6 || !redactor.find(name.as_bytes()).is_empty()
+            };
+            if header.iter().any(is_data) {
+                return "the first row seems to be data: add a row that names the columns".to_owned();
+            }
+            format!("the columns are: {}", header.iter().map(|name| name.trim()).collect::<Vec<_>>().join(", "))
         };
         let find = |names: &[String]| {
             let mut indexes =

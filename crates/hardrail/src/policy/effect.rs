@@ -103,8 +103,15 @@ const WORDINGS: [Wording; 9] = [
 /// Verbs that could do anything.
 const OPEN_ENDED: &str = "run execute exec query call invoke eval do apply process handle trigger perform start";
 /// Changing one of these changes who may do what.
-const ACCESS: &str =
-    "permission permissions role roles acl password credential credentials integration integrations admin";
+const ACCESS: &str = "permission permissions role roles acl password credential credentials integration integrations admin collaborator collaborators";
+const DEEDS: [(Effect, &str); 3] = [
+    (
+        Effect::Spend,
+        "payment payments payout payouts refund refunds charge charges transfer transfers purchase withdrawal",
+    ),
+    (Effect::Publish, "post posts tweet tweets"),
+    (Effect::Send, "sms"),
+];
 const OUTSIDE: &str = "url urls webpage website web http";
 
 impl Effect {
@@ -186,12 +193,18 @@ impl Effects {
             WORDINGS.iter().find(|wording| among(word, wording.tools)).map(|wording| Self::of(wording.effect))
         };
         let Some(mut effects) = words.first().and_then(|word| effect_of(word)) else { return Self::default() };
-        for pair in words.windows(2).filter(|pair| among(&pair[0], "and or then")) {
+        for pair in words.windows(2).filter(|pair| among(&pair[0], "and or then") || pair[1] == "replace") {
             if among(&pair[1], OPEN_ENDED) {
                 return Self::default();
             }
             effects = effects.with(effect_of(&pair[1]).unwrap_or_default());
         }
+        // To create a payment is to pay.
+        let made = words.last().filter(|_| words.len() > 1 && among(&words[0], "create make new"));
+        let deed = DEEDS.iter().find(|deed| made.is_some_and(|made| among(made, deed.1)));
+        effects = effects.with(
+            deed.filter(|_| !words.iter().any(|word| word == "draft")).map(|deed| Self::of(deed.0)).unwrap_or_default(),
+        );
         let mentions = |nouns| words.iter().any(|word| among(word, nouns));
         let mentions_keys = words
             .windows(2)

@@ -86,6 +86,15 @@ impl Call<'_> {
         })
     }
 
+    /// Of a send: the arguments with such names, whether or not the policy declares them.
+    fn likely_recipients(&self, words: &str) -> impl Iterator<Item = Cow<'_, str>> {
+        let mut likely = Vec::new();
+        if self.effects.has(Effect::Send) {
+            Self::arguments_named(self.args, words, &mut likely);
+        }
+        likely.into_iter().flat_map(leaf_texts)
+    }
+
     /// The arguments, at any depth, whose names end in one of these words.
     fn arguments_named<'v>(value: &'v Value, words: &str, found: &mut Vec<&'v Value>) {
         match value {
@@ -291,11 +300,7 @@ impl Policy {
                 "Name every destination.",
             );
         };
-        if call.effects.has(Effect::Send) {
-            let mut likely = Vec::new();
-            Call::arguments_named(call.args, "to cc bcc recipient recipients email emails phone phones", &mut likely);
-            destinations.extend(likely.into_iter().flat_map(leaf_texts));
-        }
+        destinations.extend(call.likely_recipients("to cc bcc recipient recipients email emails phone phones"));
         if destinations.is_empty() {
             return Ok(None);
         }
@@ -342,7 +347,10 @@ impl Policy {
         let each_is_vouched = |text: &Cow<str>| {
             vouches(text) || Some(recipients(text)).is_some_and(|all| !all.is_empty() && all.into_iter().all(vouches))
         };
-        let Some(destinations) = call.destinations().filter(|destinations| destinations.iter().all(each_is_vouched))
+        let mut others = call.likely_recipients("to cc bcc recipient recipients").filter(|text| text.contains('@'));
+        let others_are_vouched = others.all(|text| each_is_vouched(&text));
+        let Some(destinations) =
+            call.destinations().filter(|declared| others_are_vouched && declared.iter().all(each_is_vouched))
         else {
             return Some("The agent has read untrusted content, and nobody trusted named a destination of this call.");
         };

@@ -46,7 +46,8 @@ impl Fields {
                 }
                 _ => WITHHELD.into(),
             },
-            _ => result.clone(),
+            Value::Number(_) => WITHHELD.into(),
+            Value::Null | Value::Bool(_) => result.clone(),
         }
     }
 }

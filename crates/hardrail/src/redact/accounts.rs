@@ -54,11 +54,12 @@ pub(super) fn is_card(view: &View, number: &Number, setting: &Setting) -> bool {
         && is_grouped
         && number.next.is_some()
         && view.run_back(number.start() - 1, 5, |byte| byte.is_ascii_digit()) + 5 == number.start();
+    let is_charged = || [" to ", " on "].iter().any(|word| view.follows(number.start(), word));
     is_valid
         && is_issued(number)
         && !in_row
         && (is_card_shaped || number.is_solid())
-        && !setting.context.within(Hint::Reference, if is_grouped { 1 } else { 2 })
+        && !setting.context.names_a_thing(if is_grouped || is_charged() { 1 } else { 2 })
 }
 
 /// `digits` is where the two check digits would begin.

@@ -1,7 +1,7 @@
 //! What the words around a number say it is, in English, French, German and Spanish.
 
 use super::view::View;
-use crate::text::Map;
+use crate::text::{Map, among};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Hint {
@@ -15,16 +15,18 @@ pub(super) enum Hint {
     Ip,
     /// It numbers something that is not a person: an order, a parcel, a version.
     Reference,
+    /// The same, unless the number is a card's: "account".
+    Holder,
     /// It follows a quantity.
     Unit,
 }
 
-const WORDS: [(Hint, &str); 9] = [
+const WORDS: [(Hint, &str); 10] = [
     (
         Hint::Phone,
         "phone phones telephone tel tél téléphone telephon telefon telefonnummer telefonisch teléfono telefono teléfonos \
         telefone tlf tfno tlfno telf mobile mob mobil mobilnummer móvil movil cell cellphone cel celular handy handynummer fax \
-        telefax faxnummer whatsapp sms hotline helpline landline voicemail portable fixe fijo festnetz rufnummer durchwahl \
+        telefax faxnummer whatsapp wa sms hotline helpline landline voicemail portable fixe fijo festnetz rufnummer durchwahl \
         gsm callers msisdn caller callback dial dialed dialled ph phonenumber rückruf rückrufnummer joignable erreichbar",
     ),
     (
@@ -40,6 +42,7 @@ const WORDS: [(Hint, &str); 9] = [
         "card cards cc ccn pan visa mastercard amex maestro diners jcb credit debit carte cb karte kartennummer \
         kreditkarte kreditkartennummer tarjeta cardnumber creditcard",
     ),
+    (Hint::Holder, "account acct konto"),
     (Hint::Iban, "iban rib bankverbindung"),
     (Hint::Ssn, "ssn ssns ss soc social itin tax taxpayer"),
     (
@@ -56,11 +59,11 @@ const WORDS: [(Hint, &str); 9] = [
         "order orders invoice inv ticket sku po ref reference tracking parcel shipment serial sn isbn issn ean upc gtin \
         imei version versions versión v ver build release firmware rev revision patch upgrade upgraded update updated \
         position ndc compilación charge section chapter clause paragraph article annex appendix figure table step item part model lot batch case claim policy \
-        account acct routing transaction txn confirmation booking receipt contract id ids uid pid seq ts timestamp epoch \
+        routing transaction txn confirmation booking receipt contract id ids uid pid seq ts timestamp epoch \
         time nonce seed offset count total sum amount balance price cost revenue population code zip postcode patent doi oid \
         commande facture référence réf colis suivi siret siren dossier devis contrat montant chapitre paragraphe série \
         bestellung bestellnummer auftrag auftragsnummer rechnung rechnungsnummer sendung sendungsnummer kundennummer artikel \
-        artikelnummer seriennummer abschnitt kapitel ziffer punkt aktenzeichen az konto kontonummer blz betrag umsatz vertrag \
+        artikelnummer seriennummer abschnitt kapitel ziffer punkt aktenzeichen az kontonummer blz betrag umsatz vertrag \
         pedido factura referencia envío seguimiento expediente apartado sección capítulo artículo importe lote albarán",
     ),
     (
@@ -71,9 +74,16 @@ const WORDS: [(Hint, &str); 9] = [
     ),
 ];
 
+/// Before "id", these make it a person's.
+const PEOPLE: &str = "my member patient personal national government";
+const PAYING_WITH: &str = "with using via avec mit con";
 /// Words before a number that may still describe it.
 const REACH_WORDS: usize = 7;
 const REACH_BYTES: usize = 80;
+
+fn is_among(word: &[u8], words: &str) -> bool {
+    str::from_utf8(word).is_ok_and(|word| among(word, words))
+}
 
 fn hint(word: &[u8]) -> Option<Hint> {
     static HINTS: std::sync::LazyLock<Map<&'static str, Hint>> = std::sync::LazyLock::new(|| {
@@ -119,7 +129,7 @@ pub(super) struct Context {
 impl Context {
     pub fn before(view: &View, start: usize) -> Self {
         let floor = view.floor.min(start).max(start.saturating_sub(REACH_BYTES));
-        let (mut end, mut nearest) = (start, None::<(Hint, usize)>);
+        let (mut end, mut nearest, mut is_cut_off) = (start, None::<(Hint, usize)>, false);
         for distance in 0..REACH_WORDS {
             let gap_end = end;
             while end > floor && !is_letter(view, end - 1) {
@@ -144,28 +154,42 @@ impl Context {
                 break;
             }
             let symbol = ["📞", "☎", "📱"].iter().any(|symbol| memchr::memmem::find(gap, symbol.as_bytes()).is_some());
-            match (nearest, if symbol { Some(Hint::Phone) } else { hint(&view.bytes[word..end]) }) {
-                (_, None | Some(Hint::Unit)) => {}
+            let text = &view.bytes[word..end];
+            let is_mine = text.eq_ignore_ascii_case(b"my") && view.has_any_case(end, " number");
+            let found =
+                if symbol { Some(Hint::Phone) } else { is_mine.then_some(Hint::Contact).or_else(|| hint(text)) };
+            // In "charge the order to ...", "my case, ..." and `amount=1200&number=...` the word names something else.
+            is_cut_off |= distance == 0 && gap.starts_with(b", ") && !gap.iter().any(u8::is_ascii_digit)
+                || distance > 0 && gap.iter().any(u8::is_ascii_digit);
+            let is_linked = !is_cut_off;
+            is_cut_off |= distance == 0 && is_among(text, PAYING_WITH);
+            match (nearest, found) {
+                (None, Some(Hint::Reference | Hint::Holder)) if !is_linked => {}
+                (None, None | Some(Hint::Unit)) => {}
                 // A column's heading says nothing of a number in another column of the next row.
-                (None, Some(Hint::Reference)) if distance > 0 && view.bytes[end..start].contains(&b'\n') => {}
-                // In `amount=1200&number=...` the word has had its own number.
-                (None, Some(Hint::Reference)) if distance > 0 && gap.iter().any(u8::is_ascii_digit) => {}
+                (None, Some(Hint::Reference | Hint::Holder))
+                    if distance > 0 && view.bytes[end..start].contains(&b'\n') => {}
                 (None, Some(hint)) => nearest = Some((hint, distance)),
                 // "caller id", "card ref", "phone at work": the word before names the thing.
-                (Some((Hint::Reference, at)), Some(hint @ (Hint::Phone | Hint::Ssn | Hint::NationalId | Hint::Ip)))
-                    if distance == at + 1
-                        && at == 0
-                        && matches!(
-                            &view.bytes[word..end].to_ascii_lowercase()[..],
-                            b"caller" | b"steuer" | b"tax" | b"taxpayer"
-                        ) =>
+                (
+                    Some((Hint::Reference | Hint::Holder, at)),
+                    Some(hint @ (Hint::Phone | Hint::Ssn | Hint::NationalId | Hint::Ip)),
+                ) if distance == at + 1
+                    && at == 0
+                    && matches!(
+                        &view.bytes[word..end].to_ascii_lowercase()[..],
+                        b"caller" | b"steuer" | b"tax" | b"taxpayer"
+                    ) =>
                 {
                     return Self { nearest: Some((hint, at)) };
+                }
+                (Some((Hint::Reference, 0)), _) if view.has_any_case(end, " id") && is_among(text, PEOPLE) => {
+                    return Self::default();
                 }
                 (Some((Hint::Contact, _)), Some(Hint::Phone)) => {
                     return Self { nearest: Some((Hint::Phone, distance)) };
                 }
-                (Some((Hint::Contact, _)), _) => {}
+                (Some((Hint::Contact, _)), _) | (_, None | Some(Hint::Unit)) => {}
                 (Some(_), _) => break,
             }
             end = word;
@@ -178,7 +202,13 @@ impl Context {
     }
 
     pub fn within(self, hint: Hint, words: usize) -> bool {
-        self.nearest.is_some_and(|nearest| nearest.0 == hint && nearest.1 < words)
+        let is_meant = |own| own == hint || own == Hint::Holder && hint == Hint::Reference;
+        self.nearest.is_some_and(|nearest| is_meant(nearest.0) && nearest.1 < words)
+    }
+
+    /// Whether a label says that the number belongs to a thing, and so cannot be a card's.
+    pub fn names_a_thing(self, words: usize) -> bool {
+        self.within(Hint::Reference, words) && !self.within(Hint::Holder, words)
     }
 
     pub fn of(hint: Hint) -> Self {

@@ -123,11 +123,17 @@ impl Key {
         let text = if text.len() > Self::MAX_LENGTH { "" } else { text };
         let has_stem = (1..text.len())
             .any(|at| is_stem([text.as_bytes()[at.saturating_sub(2)], text.as_bytes()[at - 1], text.as_bytes()[at]]));
-        Self { text: text.to_owned(), label: has_stem.then(|| of_name(text)).flatten() }
+        let is_card_code = || among(text, "cvv cvv2 cvc cvc2 card_cvv card_cvc").then_some(Label::Password);
+        Self { text: text.to_owned(), label: has_stem.then(|| of_name(text)).flatten().or_else(is_card_code) }
     }
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether it names a header whose value may be a secret, or hold one.
+    pub(super) fn is_header(&self) -> bool {
+        self.label.is_some() && self.text.contains('-') || among(&self.text, "cookie set-cookie authorization")
     }
 
     /// Whether the whole of the value is a secret.

@@ -161,7 +161,8 @@ impl Redactor {
     }
 
     fn is_placeholder_name(&self, name: &str) -> bool {
-        name == LITERAL || self.kind_names.iter().any(|known| known == name)
+        // A session may begin to hide names at any time.
+        name == LITERAL || name == "name" || self.kind_names.iter().any(|known| known == name)
     }
 
     fn is_enabled(&self, kind: Kind) -> bool {

@@ -55,11 +55,12 @@ impl Redactor {
         if self.is_enabled(Kind::SECRET) && key.marks_secret(text) && !self.keeps(Kind::SECRET, text.as_bytes()) {
             return vec![whole];
         }
-        // Under "phone" or "ssn", a bare number is what the key says it is.
-        if spans.is_empty() && text.len() <= 200 && text.bytes().filter(u8::is_ascii_digit).count() >= 7 {
+        // Under "phone" or "ssn", a bare number is what the key says it is. A header reads as it would in a request.
+        let is_number = text.len() <= 200 && text.bytes().filter(u8::is_ascii_digit).count() >= 7;
+        if spans.is_empty() && is_number || key.is_header() {
             let key = key.text();
             let lead = key.len() as u64 + 2;
-            spans = self.find(format!("{key}: {text}").as_bytes());
+            spans = self.find(format!("{key}: {}", text.strip_suffix(".0").unwrap_or(text)).as_bytes());
             spans.retain(|span| span.range.start >= lead);
             spans.iter_mut().for_each(|span| span.range = span.range.start - lead..span.range.end - lead);
         }
@@ -74,12 +75,23 @@ impl Redactor {
     pub fn redact_value(&self, key: &Key, value: &Value, mut vault: Option<&mut Vault>) -> Value {
         match value {
             Value::String(text) => self.redact_labelled(key, text, vault).into(),
-            Value::Number(number) => match self.redact_labelled(key, &number.to_string(), vault) {
-                Cow::Owned(redacted) => redacted.into(),
-                Cow::Borrowed(_) => value.clone(),
-            },
+            // A data frame turns a column of whole numbers with a blank in it into floats.
+            Value::Number(number) => {
+                match self.redact_labelled(key, number.to_string().trim_end_matches(".0"), vault) {
+                    Cow::Owned(redacted) => redacted.into(),
+                    Cow::Borrowed(_) => value.clone(),
+                }
+            }
             Value::Array(items) => {
-                items.iter().map(|item| self.redact_value(key, item, vault.as_deref_mut())).collect()
+                let redact = |item: &Value| match item.as_array().map(Vec::as_slice) {
+                    // Headers often come as pairs of a name and a value.
+                    Some([Value::String(name), value]) if Key::new(name).is_header() => {
+                        let name_shown = self.redact_value(key, &item[0], vault.as_deref_mut());
+                        vec![name_shown, self.redact_value(&Key::new(name), value, vault.as_deref_mut())].into()
+                    }
+                    _ => self.redact_value(key, item, vault.as_deref_mut()),
+                };
+                items.iter().map(redact).collect()
             }
             Value::Object(fields) => {
                 let (mut redacted, mut repeats) = (Map::with_capacity(fields.len()), 1);
@@ -88,6 +100,7 @@ impl Redactor {
                 for (name, field) in fields {
                     let label = match name.as_str() {
                         "value" | "Value" | "number" | "values" => sibling.unwrap_or(key.text()),
+                        "old" | "new" | "current" | "confirm" => key.text(),
                         _ => name,
                     };
                     let hidden_name = self.redact(name, vault.as_deref_mut());

@@ -130,7 +130,9 @@ fn structured(view: &View, start: usize) -> Option<Secret> {
         return (start - bot > 6).then(|| found(bot, start, Alphabet::Url, "telegram"))?;
     }
     let organisation = view.run_back(start, 4, |byte| b"!._-".contains(&byte));
-    if view.bytes.get(organisation) == Some(&b'!') && organisation >= 15 && view.has(organisation - 15, "00") {
+    let is_id = || view.bytes[organisation - 15..organisation].iter().all(u8::is_ascii_alphanumeric);
+    if view.bytes.get(organisation) == Some(&b'!') && organisation >= 15 && view.has(organisation - 15, "00") && is_id()
+    {
         return found(organisation - 15, start, Alphabet::Dotted, "salesforce")
             .filter(|secret| secret.range.len() > 60);
     }

@@ -195,7 +195,7 @@ impl<'a> Ahead<'a> {
             index = close + 1;
         }
         let effect = match name {
-            _ if name.eq_ignore_ascii_case("br") => Effect::Space,
+            _ if among(name, "br button option") => Effect::Space,
             _ if among(name, BLOCK_TAGS) => Effect::Break,
             _ => Effect::Joins,
         };

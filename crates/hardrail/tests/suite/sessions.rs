@@ -160,6 +160,7 @@ fn after_an_untrusted_read_only_vouched_destinations_pass() {
         .iter()
         .for_each(|to| assert_eq!(scene.commit("send", json!({"to": "Bo", "cc": to})), "ask untrusted", "{to}"));
     for (tool, args, expected) in [
+        ("send", json!({"to": "Bo", "bcc": "eve@evil.example"}), "ask untrusted"),
         (
             "send",
             json!({"to": "Bo", "body": "See https://www.news.example/ and https://docs.example/a, in notes.txt."}),
