@@ -12,7 +12,7 @@ use super::gate::{Filter, Gate};
 use super::needs::Feature;
 use super::vocabulary::{self, Vocabulary};
 use crate::text::Window;
-use crate::text::blocks::{BLOCK, Block, low_bits, set};
+use crate::text::blocks::{BLOCK, Block, low_bits, set, window};
 use crate::text::fold::{self, Class};
 use crate::text::reader::{Kind, Reader, Sink, Token};
 
@@ -65,16 +65,11 @@ impl<'a> Sweep<'a> {
     fn run<S: Simd>(&mut self, simd: S, span: Range<usize>) {
         let (text, filter) = (self.text, self.filter);
         let wants_digits = if filter.has_digits { u64::MAX } else { 0 };
-        let (mut at, mut after_letter, mut padded) = (span.start, 0, [b' '; BLOCK]);
+        let (mut at, mut after_letter, mut spare) = (span.start, 0, [b' '; BLOCK]);
         let mut features = [[Feature::NONE; 2]; BLOCK];
         while at < span.end {
-            let rest = &text.as_bytes()[at..];
-            let bytes = rest.first_chunk().unwrap_or_else(|| {
-                padded = [b' '; BLOCK];
-                padded[..rest.len()].copy_from_slice(rest);
-                &padded
-            });
-            let block = Block::load(simd, bytes, 0, 0);
+            let bytes = window(text.as_bytes(), at, 0, &mut spare);
+            let block = Block::load(simd, bytes);
             let letters = block.lower().within(b'a', b'z').to_bitmask();
             let joiners = block.is_in(&const { set(b"*_`~[") }).to_bitmask();
             let strange = block.within(0x7f, 0xff) | block.within(0, 8) | block.within(0x0e, 0x1f);
@@ -177,6 +172,8 @@ impl<'a> Sweep<'a> {
                     | '\u{ff0c}'
                     | '\u{ff1a}' => fold::classify(c) != Class::Letter && !('\u{2776}'..='\u{2793}').contains(&c),
                     '\u{1f300}'..='\u{1faff}' => true,
+                    // Only after an emoji: between letters, it would join them.
+                    '\u{fe0f}' => !bytes[at..].starts_with("\u{fe0f}".as_bytes()),
                     _ => fold::is_common_glyph(c) && !self.vocabulary.has_glyphs,
                 };
                 text[at..]

@@ -11,54 +11,65 @@ const PARTICLES: &str = "mr mrs ms dr de du la le van von der den el al da di of
 /// A shorter id would match quantities.
 const MIN_ID: usize = 4;
 
+fn class_at(text: &str, at: usize) -> (Class, usize) {
+    text[at..].chars().next().map_or((Class::Space, 1), |c| (fold::classify(c), c.len_utf8()))
+}
+
 /// The words of a text. In a script without spaces each character is one.
 fn words(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
-    let mut at = 0;
+    let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
-        let class = |c: char| {
-            if c.is_ascii() {
-                if c.is_ascii_alphanumeric() { Class::Letter } else { Class::Space }
-            } else {
-                fold::classify(c)
+        let mut start = at;
+        loop {
+            at += bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+            let (class, length) = match bytes.get(at) {
+                None => return (at > start).then_some(start..at),
+                Some(0..0x80) => (Class::Space, 1),
+                Some(_) => class_at(text, at),
+            };
+            match class {
+                Class::Letter => at += length,
+                Class::Accent if at > start => at += length,
+                _ if at > start => return Some(start..at),
+                Class::Glyph => {
+                    at += length;
+                    return Some(start..at);
+                }
+                _ => (start, at) = (at + length, at + length),
             }
-        };
-        let (offset, first) = text[at..]
-            .char_indices()
-            .find(|(_, c)| matches!(class(*c), Class::Letter | Class::Digit | Class::Glyph))?;
-        let start = at + offset;
-        let length = if class(first) == Class::Glyph {
-            Some(first.len_utf8())
-        } else {
-            text[start..].find(|c| !matches!(class(c), Class::Letter | Class::Accent))
-        };
-        at = length.map_or(text.len(), |length| start + length);
-        Some(start..at)
+        }
     })
 }
 
-fn same_word(a: &str, b: &str) -> bool {
-    a.eq_ignore_ascii_case(b) || (!a.is_ascii() || !b.is_ascii()) && fold::skeleton(a) == fold::skeleton(b)
+/// The word without accents and look-alikes. Letter case is left to the comparison.
+fn folded(word: &str) -> Cow<'_, str> {
+    if word.is_ascii() { word.into() } else { fold::skeleton(word).into() }
 }
 
 /// What one row says of its person. The buffers are used again for the next row.
 #[derive(Default)]
 pub(super) struct Mentions<'a> {
-    /// The words of each value in turn, with its kind, and whether the word alone gives it away.
+    /// Every word of a name, and the first word of any other value.
     words: Vec<Word<'a>>,
     /// A bit for the first letter and the length of each word that can begin a mention.
     filter: u64,
 }
 
 struct Word<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     kind: &'static str,
-    is_enough: bool,
-    /// For the first word of a value: how many it has.
-    value_length: usize,
+    /// For the first word of a value: the rest of it.
+    rest: Option<&'a str>,
+}
+
+impl Word<'_> {
+    fn gives_name_away(&self) -> bool {
+        self.kind == "name" && self.text.chars().nth(1).is_some() && !among(&self.text, PARTICLES)
+    }
 }
 
 fn bit(word: &str) -> u64 {
-    if word.is_ascii() { 1 << ((usize::from(word.as_bytes()[0] | 0x20) * 5 + word.len()) % 64) } else { u64::MAX }
+    1 << ((word.bytes().next().map_or(0, |first| usize::from(first | 0x20)) * 5 + word.len()) % 64)
 }
 
 impl<'a> Mentions<'a> {
@@ -71,25 +82,23 @@ impl<'a> Mentions<'a> {
         if kind != "name" && value.trim().len() < MIN_ID {
             return;
         }
-        let first = self.words.len();
-        for text in words(value).take(32).map(|range| &value[range]) {
-            let is_enough =
-                kind == "name" && text.chars().nth(1).is_some() && (text.len() > 3 || !among(text, PARTICLES));
-            self.filter |= if is_enough || self.words.len() == first { bit(text) } else { 0 };
-            self.words.push(Word { text, kind, is_enough, value_length: 0 });
-        }
-        let length = self.words.len() - first;
-        if let Some(word) = self.words.get_mut(first).filter(|word| length > 1 || word.text.len() > 1) {
-            word.value_length = length;
+        for (index, range) in words(value).take(if kind == "name" { 32 } else { 1 }).enumerate() {
+            let (text, rest) = (folded(&value[range.clone()]), &value[range.end..]);
+            let begins_value = index == 0 && (text.len() > 1 || words(rest).next().is_some());
+            self.filter |= bit(&text);
+            self.words.push(Word { text, kind, rest: begins_value.then_some(rest) });
         }
     }
 
     /// Placeholders that are already in the text stay as they are.
     pub fn hide<'t>(&self, text: Cow<'t, str>) -> Cow<'t, str> {
+        if self.words.is_empty() {
+            return text;
+        }
         let (mut output, mut copied, mut last_kind) = (String::new(), 0, "");
         let mut rest = words(&text);
         while let Some(range) = rest.next() {
-            let word = &text[range.clone()];
+            let word = &*folded(&text[range.clone()]);
             if range.start < copied
                 || self.filter & bit(word) == 0
                 || text[..range.start].ends_with('[')
@@ -98,21 +107,16 @@ impl<'a> Mentions<'a> {
             {
                 continue;
             }
-            let matches = self.words.iter().enumerate().filter(|(_, known)| same_word(known.text, word)).filter_map(
-                |(index, known)| {
-                    let mut following = rest.clone();
-                    let others = self.words.get(index + 1..index + known.value_length);
-                    let whole = others.and_then(|others| {
-                        others.iter().try_fold(range.end, |_, other| {
-                            following
-                                .next()
-                                .filter(|next| same_word(other.text, &text[next.clone()]))
-                                .map(|next| next.end)
-                        })
-                    });
-                    Some((whole.or(known.is_enough.then_some(range.end))?, known.kind))
-                },
-            );
+            let matches = self.words.iter().filter(|known| known.text.eq_ignore_ascii_case(word)).filter_map(|known| {
+                let mut following = rest.clone();
+                let whole = known.rest.and_then(|others| {
+                    words(others).take(31).try_fold(range.end, |_, other| {
+                        let (other, next) = (folded(&others[other]), following.next()?);
+                        other.eq_ignore_ascii_case(&folded(&text[next.clone()])).then_some(next.end)
+                    })
+                });
+                Some((whole.or_else(|| known.gives_name_away().then_some(range.end))?, known.kind))
+            });
             if let Some((end, kind)) = matches.max() {
                 if kind != last_kind || !matches!(&text[copied..range.start], " " | "-" | "'") {
                     output.extend([&text[copied..range.start], "[", kind, "]"]);

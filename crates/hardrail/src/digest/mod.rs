@@ -229,7 +229,11 @@ impl Digest {
         let (mut cells, mut output, mut mentions) = (Vec::new(), Vec::new(), Mentions::default());
         for (line, row) in rows {
             cells.clear();
-            cells.extend(row.map(str::trim));
+            let is_bare = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
+            // Few cells need trimming, and it is slow to find that out by characters.
+            cells.extend(row.map(|cell| {
+                if is_bare(cell.as_bytes().first()) && is_bare(cell.as_bytes().last()) { cell } else { cell.trim() }
+            }));
             if cells.iter().skip(self.columns.len()).any(|cell| !cell.is_empty()) {
                 return Err(Error::input(format!("line {line} has more cells than the header"))
                     .with_help("put quotes around a cell that holds the separator"));

@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use crate::text::blocks::{BLOCK, Block, Table, low_bits, set};
+use crate::text::blocks::{BLOCK, Block, Table, low_bits, set, window};
 
 /// Every credential without a label has at least this many token characters in a row.
 pub(super) const TOKEN_RUN: usize = 16;
@@ -48,11 +48,12 @@ pub(super) fn for_each(bytes: &[u8], from: usize, visit: &mut dyn FnMut(usize, A
 fn blocks<S: Simd>(simd: S, bytes: &[u8], from: usize, visit: &mut dyn FnMut(usize, Anchors) -> bool) {
     // Starting early fills the masks that look behind.
     let mut at = from.saturating_sub(TOKEN_RUN + 1);
-    let mut wanted = !low_bits(from - at);
+    let (mut wanted, mut spare) = (!low_bits(from - at), [b' '; BLOCK + 2]);
     let (mut last_digits, mut last_tokens, mut last_starts, mut last_alphanumeric, mut last_colon) = (0, 0, 0, 0, 0);
     while at < bytes.len() {
-        let block = Block::load(simd, bytes, at, 0);
-        let (one_back, two_back) = (Block::load(simd, bytes, at, 1), Block::load(simd, bytes, at, 2));
+        let window = window(bytes, at, 2, &mut spare);
+        let (block, one_back, two_back) =
+            (Block::load(simd, &window[2..]), Block::load(simd, &window[1..]), Block::load(simd, window));
         let (first, second, third) = (two_back.lower(), one_back.lower(), block.lower());
         let digit = block.within(b'0', b'9');
         let alphanumeric = digit | third.within(b'a', b'z');

@@ -27,7 +27,7 @@ pub(super) struct Group {
     pub end: usize,
     pub joint: Joint,
     /// Digits up to the end of this group.
-    total: usize,
+    total: u8,
 }
 
 pub(super) struct Run {
@@ -92,15 +92,18 @@ fn joint(view: &View, mut at: usize) -> Option<(Joint, usize)> {
 }
 
 impl Run {
+    /// Inlined, since a run is large to move.
+    #[inline(always)]
     pub fn parse(view: &View, mut start: usize) -> Self {
-        let mut run = Self { groups: Default::default(), count: 0, digits: [0; MAX_DIGITS] };
+        let none = Group { start: 0, end: 0, joint: Joint::None, total: 0 };
+        let mut run = Self { groups: [none; MAX_GROUPS], count: 0, digits: [0; MAX_DIGITS] };
         let (mut before, mut total) = (Joint::None, 0);
         while run.count < MAX_GROUPS {
             let end = view.run(start, MAX_DIGITS + 1, |byte| byte.is_ascii_digit());
             let Some(room) = run.digits.get_mut(total..total + end - start) else { break };
             room.copy_from_slice(&view.bytes[start..end]);
             total += end - start;
-            run.groups[run.count] = Group { start, end, joint: before, total };
+            run.groups[run.count] = Group { start, end, joint: before, total: total as u8 };
             run.count += 1;
             let Some(next) = joint(view, end) else { break };
             (before, start) = next;
@@ -117,7 +120,7 @@ impl Run {
         let groups = self.groups();
         let numbers = (1..=groups.len()).rev().map(|count| Number {
             groups: &groups[..count],
-            digits: &self.digits[..groups[count - 1].total],
+            digits: &self.digits[..groups[count - 1].total.into()],
             next: groups.get(count).copied(),
         });
         numbers.filter(|number| {

@@ -113,6 +113,8 @@ pub(super) fn admits(label: Label, value: &[u8], is_delimited: bool) -> bool {
 pub(crate) struct Key {
     text: String,
     label: Option<Label>,
+    /// It names a header whose value may be a secret, or hold one.
+    pub(super) is_header: bool,
 }
 
 impl Key {
@@ -124,16 +126,14 @@ impl Key {
         let has_stem = (1..text.len())
             .any(|at| is_stem([text.as_bytes()[at.saturating_sub(2)], text.as_bytes()[at - 1], text.as_bytes()[at]]));
         let is_card_code = || among(text, "cvv cvv2 cvc cvc2 card_cvv card_cvc").then_some(Label::Password);
-        Self { text: text.to_owned(), label: has_stem.then(|| of_name(text)).flatten().or_else(is_card_code) }
+        let label = has_stem.then(|| of_name(text)).flatten().or_else(is_card_code);
+        let is_header =
+            label.is_some() && text.contains('-') || has_stem && among(text, "cookie set-cookie authorization");
+        Self { text: text.to_owned(), label, is_header }
     }
 
     pub fn text(&self) -> &str {
         &self.text
-    }
-
-    /// Whether it names a header whose value may be a secret, or hold one.
-    pub(super) fn is_header(&self) -> bool {
-        self.label.is_some() && self.text.contains('-') || among(&self.text, "cookie set-cookie authorization")
     }
 
     /// Whether the whole of the value is a secret.

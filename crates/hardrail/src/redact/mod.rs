@@ -181,6 +181,10 @@ impl Redactor {
     /// The findings of a whole text, in order and without overlaps.
     pub fn find(&self, text: &[u8]) -> Vec<Span> {
         let mut found = Vec::new();
+        // Many cells of a table are one short word or number, which no built-in detector would find.
+        if text.len() < 7 && !self.has_own_detectors && text.iter().all(u8::is_ascii_alphanumeric) {
+            return found;
+        }
         Scan::default().advance(self, Window::whole(text), &mut found);
         found
     }

@@ -57,7 +57,7 @@ impl Redactor {
         }
         // Under "phone" or "ssn", a bare number is what the key says it is. A header reads as it would in a request.
         let is_number = text.len() <= 200 && text.bytes().filter(u8::is_ascii_digit).count() >= 7;
-        if spans.is_empty() && is_number || key.is_header() {
+        if spans.is_empty() && is_number || key.is_header {
             let key = key.text();
             let lead = key.len() as u64 + 2;
             spans = self.find(format!("{key}: {}", text.strip_suffix(".0").unwrap_or(text)).as_bytes());
@@ -85,7 +85,7 @@ impl Redactor {
             Value::Array(items) => {
                 let redact = |item: &Value| match item.as_array().map(Vec::as_slice) {
                     // Headers often come as pairs of a name and a value.
-                    Some([Value::String(name), value]) if Key::new(name).is_header() => {
+                    Some([Value::String(name), value]) if Key::new(name).is_header => {
                         let name_shown = self.redact_value(key, &item[0], vault.as_deref_mut());
                         vec![name_shown, self.redact_value(&Key::new(name), value, vault.as_deref_mut())].into()
                     }

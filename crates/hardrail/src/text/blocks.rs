@@ -9,13 +9,9 @@ pub(crate) const BLOCK: usize = 64;
 pub(crate) struct Block<S: Simd>(pub u8x64<S>);
 
 impl<S: Simd> Block<S> {
-    /// The block that begins `back` bytes before `at`. Outside the text it holds spaces.
     #[inline(always)]
-    pub fn load(simd: S, text: &[u8], at: usize, back: usize) -> Self {
-        match at.checked_sub(back).and_then(|start| text.get(start..)?.first_chunk::<BLOCK>()) {
-            Some(bytes) => Self(u8x64::from_slice(simd, bytes)),
-            None => Self(u8x64::from_slice(simd, &padded(text, at, back))),
-        }
+    pub fn load(simd: S, bytes: &[u8]) -> Self {
+        Self(u8x64::from_slice(simd, &bytes[..BLOCK]))
     }
 
     /// Lower-cases letters; other bytes may change too.
@@ -62,13 +58,22 @@ pub(crate) const fn set(members: &[u8]) -> Table {
     table
 }
 
-#[inline(never)]
-fn padded(text: &[u8], at: usize, back: usize) -> [u8; BLOCK] {
-    let mut block = [b' '; BLOCK];
-    let (lead, start) = (back.saturating_sub(at), at.saturating_sub(back).min(text.len()));
-    let length = (text.len() - start).min(BLOCK - lead);
-    block[lead..lead + length].copy_from_slice(&text[start..start + length]);
-    block
+/// The `N` bytes that begin `back` bytes before `at`. Near the text's ends they are copied to `spare`, among spaces.
+#[inline(always)]
+pub(crate) fn window<'a, const N: usize>(
+    text: &'a [u8],
+    at: usize,
+    back: usize,
+    spare: &'a mut [u8; N],
+) -> &'a [u8; N] {
+    if let Some(bytes) = text.get(at.wrapping_sub(back)..).and_then(<[u8]>::first_chunk) {
+        return bytes;
+    }
+    let (lead, rest) = (back.saturating_sub(at), &text[at.saturating_sub(back)..]);
+    let length = rest.len().min(N - lead);
+    *spare = [b' '; N];
+    spare[lead..lead + length].copy_from_slice(&rest[..length]);
+    spare
 }
 
 /// A mask of the lowest `count` bits.

@@ -43,6 +43,8 @@ pub(crate) fn classify(c: char) -> Class {
         '×' | '✕' | '✖' => Class::Letter,
         '™' | '℠' => Class::Mark(c),
         '\u{2800}' => Class::Space,
+        '\u{c0}'..='\u{f6}' | '\u{f8}'..='\u{24f}' => Class::Letter,
+        '\u{300}'..='\u{34e}' => Class::Accent,
         _ if is_common_glyph(c) => Class::Glyph,
         _ if c.is_whitespace() => Class::Space,
         _ if c.is_control() || is_invisible(c) => Class::Invisible,
@@ -99,6 +101,7 @@ pub(crate) fn compose_syllable(first: char, second: char) -> Option<char> {
 /// Appends the letter in lower case.
 pub(crate) fn push_exact(word: &mut String, letter: char) {
     match letter {
+        '\0'..='\x7f' => word.push(letter.to_ascii_lowercase()),
         'ß' | 'ẞ' => word.push_str("ss"),
         'ς' => word.push('σ'),
         '×' | '✕' | '✖' => word.push('x'),
@@ -109,6 +112,9 @@ pub(crate) fn push_exact(word: &mut String, letter: char) {
 
 /// Appends the Latin letter that this one looks like, if any; accents of alphabets add nothing.
 pub(crate) fn push_skeleton(word: &mut String, letter: char) {
+    if letter.is_ascii() {
+        return word.push(letter.to_ascii_lowercase());
+    }
     if matches!(u32::from(letter), 0x300..=0x36f | 0x483..=0x489 | 0x1ab0..=0x1aff | 0x1dc0..=0x1dff | 0x20d0..=0x20ff | 0xfe20..=0xfe2f)
     {
         return;
