@@ -33,7 +33,9 @@ fn install_tarball(shell: &Shell, folder: &str) -> Result<()> {
 
 pub fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo fmt --manifest-path fuzz/Cargo.toml --check").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --locked -- -D warnings").run()?;
     cmd!(shell, "cargo test --locked --package hardrail --package hardrail-cli --package xtask").run()?;
     build::dist(shell)?;
     let python = install_wheel(shell, "tests")?;

@@ -1,0 +1,33 @@
+"""Files that a release wrote. They are never rewritten: every later release must open them."""
+
+import json
+import shutil
+
+import pytest
+from hardrail import Guard, HardrailError
+from support import ROOT, hardrail
+
+V1 = ROOT / "tests/stored/v1"
+
+
+def test_a_format_1_session_keeps_its_values_budget_and_trust():
+    session = Guard.load(V1 / "hardrail.yaml").session(state=(V1 / "session.json").read_text("utf-8"))
+    assert session.restore("[name_1], [email_1]") == "Ann Lee, ann@acme.example"
+    assert session.authorize("t.buy", {"cost": 3}).rule == "limit.spend"
+    assert session.authorize("t.send", {"to": "[email_1]"}).outcome == "allow"
+    assert session.authorize("t.send", {"to": "eve@other.example"}).rule == "untrusted"
+    assert session.commit("t.read_mail", call_id="first").outcome == "deny"
+
+
+def test_a_format_1_audit_log_goes_on_and_verifies():
+    shutil.copy(V1 / "audit.jsonl", "audit.jsonl")
+    Guard.load(V1 / "hardrail.yaml", audit="audit.jsonl").session().commit("t.buy", {"cost": 1})
+    report = json.loads(hardrail("--json", "audit", "verify", "audit.jsonl", expect=0).out)
+    assert report["records"] == len((V1 / "audit.jsonl").read_bytes().splitlines()) + 1
+
+
+def test_a_newer_format_is_refused_by_name():
+    dump = json.loads((V1 / "session.json").read_text("utf-8")) | {"version": 2}
+    for load in (lambda: Guard("version: 2"), lambda: Guard().session(state=json.dumps(dump))):
+        with pytest.raises(HardrailError, match="format"):
+            load()
