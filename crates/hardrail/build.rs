@@ -78,25 +78,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut entities: Vec<_> = entities::ENTITIES
         .iter()
-        .filter_map(|entity| {
-            Some((entity.entity.strip_prefix('&')?.strip_suffix(';')?, entity.characters.chars().next()?))
-        })
+        .filter_map(|entity| Some((entity.entity, entity.characters.chars().next()?)))
         // Arrows, operators and box drawing are not part of any phrase.
-        .filter(|(_, c)| !('\u{2190}'..='\u{2bff}').contains(c) || *c == '\u{2212}')
+        .filter(|(name, c)| name.ends_with(';') && (!('\u{2190}'..='\u{2bff}').contains(c) || *c == '\u{2212}'))
         .collect();
-    entities.sort_unstable();
-    write!(
-        tables,
-        "];\nstatic ENTITY_NAMES: &str = {:?};\n",
-        entities.iter().map(|entity| entity.0).collect::<String>()
-    )?;
-    tables.push_str("static ENTITIES: &[(u16, u8, char)] = &[");
-    let mut offset = 0;
-    for (name, character) in entities {
-        write!(tables, "({offset}, {}, '\\u{{{:x}}}'),", name.len(), u32::from(character))?;
-        offset += name.len();
-    }
-    tables.push_str("];\n");
+    // The common ones have low code points, and so are found first.
+    entities.sort_unstable_by_key(|&(name, c)| (c, name));
+    let entities: String = entities.iter().map(|(name, c)| format!("{name}{c}")).collect();
+    writeln!(tables, "];\nstatic ENTITIES: &str = {entities:?};")?;
 
     decompositions(&mut tables)?;
     let target = PathBuf::from(std::env::var("OUT_DIR")?);

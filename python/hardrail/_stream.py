@@ -39,7 +39,7 @@ class Stream:
         return self._engine.is_blocked()
 
     def wrap(self, chunks: Iterable[str | None]) -> Iterator[str]:
-        """Pushes each chunk, finishes, and yields what is released. A chunk of None, as some models send, is skipped."""
+        """Pushes each chunk, finishes, and yields what is released. A chunk of None is skipped."""
         for chunk in chunks:
             if chunk is not None and (released := self.push(chunk)):
                 yield released

@@ -50,7 +50,13 @@ fn wasm(shell: &Shell, target: &str) -> Result<()> {
     }
     cmd!(shell, "{bindgen} {built} --target web --omit-default-module-path --out-dir js/engine").run()?;
     // Small functions compile only when they are called, and copies of one generic compress best side by side.
-    let passes = ["-Os", "--one-caller-inline-max-function-size=8", "--reorder-functions-by-name", "--strip-debug"];
+    let passes = [
+        "-Os",
+        "--one-caller-inline-max-function-size=8",
+        "--reorder-functions-by-name",
+        "--strip-debug",
+        "--strip-producers",
+    ];
     cmd!(shell, "node node_modules/binaryen/bin/wasm-opt {MODULE} {passes...} --output {MODULE}").run()?;
     let base64 = base64::engine::general_purpose::STANDARD.encode(shell.read_binary_file(MODULE)?);
     shell.write_file("js/engine/inlined.d.ts", "declare const base64: string;\nexport default base64;\n")?;

@@ -58,11 +58,15 @@ impl Redactor {
         // Under "phone" or "ssn", a bare number is what the key says it is. A header reads as it would in a request.
         let is_number = text.len() <= 200 && text.bytes().filter(u8::is_ascii_digit).count() >= 7;
         if spans.is_empty() && is_number || key.is_header {
-            let key = key.text();
+            let (key, whole) = (key.text(), text.strip_suffix(".0").unwrap_or(text));
             let lead = key.len() as u64 + 2;
-            spans = self.find(format!("{key}: {}", text.strip_suffix(".0").unwrap_or(text)).as_bytes());
+            spans = self.find(format!("{key}: {}", whole).as_bytes());
             spans.retain(|span| span.range.start >= lead);
             spans.iter_mut().for_each(|span| span.range = span.range.start - lead..span.range.end - lead);
+            spans
+                .iter_mut()
+                .filter(|span| span.range.end == whole.len() as u64)
+                .for_each(|span| span.range.end = text.len() as u64);
         }
         spans
     }

@@ -152,10 +152,9 @@ pub(crate) fn is_combining(c: char) -> bool {
     find(COMBINING, c).is_some()
 }
 
-pub(crate) fn named_entity(name: &[u8]) -> Option<char> {
-    let name_of =
-        |&(start, length, _): &(u16, u8, char)| &ENTITY_NAMES.as_bytes()[usize::from(start)..][..usize::from(length)];
-    ENTITIES.binary_search_by(|entity| name_of(entity).cmp(name)).ok().map(|index| ENTITIES[index].2)
+/// `reference` is written in full, as `&amp;`. In the table, each is followed by its character.
+pub(crate) fn named_entity(reference: &[u8]) -> Option<char> {
+    ENTITIES[memchr::memmem::find(ENTITIES.as_bytes(), reference)? + reference.len()..].chars().next()
 }
 
 /// Terminal columns that a character takes, near enough to place an underline.

@@ -71,7 +71,7 @@ impl<'a> Ahead<'a> {
         let code =
             |digits: &[u8], radix| char::from_u32(u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()?);
         let character = match &self.bytes[start..end] {
-            name if !numeric => fold::named_entity(name),
+            _ if !numeric => fold::named_entity(&self.bytes[..=end]),
             [b'x' | b'X', digits @ ..] => code(digits, 16),
             digits => code(digits, 10),
         };
