@@ -23,7 +23,7 @@ def write_chart(rows: list[Row], path: Path) -> None:
     for index, row in enumerate(rows):
         ratio, y = row["other"] / row["own"], 30 + LINE * index
         width, label = DECADE * math.log10(ratio), escape(f"{row['work']}, {row['runtime']} against {row['peer']}")
-        parts.append(f'<text x="{LEFT - 12}" y="{y + 12}" text-anchor="end">{label}</text>')
+        parts.append(f'<text x="{LEFT - 50}" y="{y + 12}" text-anchor="end">{label}</text>')
         parts.append(f'<path d="M{LEFT} {y}h{width:.0f}v16H{LEFT}z" fill="{"#2563eb" if ratio >= 1 else "#b3261e"}"/>')
         parts.append(f'<text x="{LEFT + max(width, 0) + 6:.0f}" y="{y + 12}">{ratio:.1f}x</text>')
     path.write_text("\n".join([*parts, "</svg>\n"]), "utf-8")
