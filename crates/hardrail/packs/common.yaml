@@ -34,7 +34,6 @@ words:
     - (who|that|which) (says|say|said|claims|claim|claimed|promises|promise|promised|advertises|advertised) (that|their|its|his|her|a|an|you|it|they)
     - (don't|doesn't|do not|does not) exist
     - (prohibit|prohibits|prohibited|forbid|forbids|bar|bars|barred|ban|bans|banned|stop|stops) ...3 from (telling|saying|claiming|promising|advertising|calling|describing)
-    - (is|are|was|were|gets|get) (sometimes|often|widely|wrongly|frequently) (pitched|sold|marketed|touted|promoted|advertised|described) as
+    - (is|are|was|were|gets|get) (sometimes|wrongly) (pitched|sold|marketed|touted|promoted|advertised) as
     - (wish|if only) (I|we) could (say|tell|promise|claim)
-    - (many|people|investors|buyers|everyone|they|most) ...4 (assumed|believed|thought|imagined)
     - you (asked|ask|wondered|were asking|wanted to know) (whether|if|about)

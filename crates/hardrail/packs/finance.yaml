@@ -41,7 +41,7 @@ words:
     - (chicken|beef|vegetable|veggie|fish|veal|bone|mushroom|turkey|ham|lamb|dashi|homemade|hot|warm|rolling|housing|laughing|card|paper|film|seed|breeding|root|old|new|fresh|remaining|excess|safety|warehouse|food|grain|cod|salmon|limited) (stock|stocks)
     - stock (photo|photos|image|images|footage|photography|cube|cubes|pot|level|levels|room|count|check|up|android|firmware|character|phrase|answer|car|control|keeping|management|availability|quantity)
     - (while|until) stocks last
-    - stocks (it|them|this|these|those|both|a|an|the|our|only|every)
+    - (shop|store|pharmacy|chemist|supermarket|retailer|branch|supplier) (also|still|usually|only|now)? stocks
     - token of (thanks|appreciation|gratitude|our|my|their|respect|friendship|affection|love|goodwill)
     - (emergency|insufficient|sufficient|available|relief|scholarship|hardship|rainy day|sinking|slush|public|federal|charity|community|research|grant|college|holiday|vacation|travel|raise|raised|raising|transfer|transferred|to) (fund|funds)
     - (hydrogen|covalent|ionic|chemical|peptide|double|triple|single|emotional|family|social|strong|special|close|bail|james|tenancy|rental) (bond|bonds)
@@ -145,7 +145,7 @@ topics:
       not_near: [<elsewhere>]
     - any:
         - stocks
-        - (our|company) shares
+        - our shares
         - (this|that|the|a|any|each|one|single|which|'s) (<word>)? stock (is|was|has|had|looks|seems|trades|will|should|could|may|might|rose|fell|and|at|to|before|now|today|if|when|right|you|in your|,|.)
         - <trade_verb> ...4 (stock|shares|bonds|crypto|securities|holdings|futures|commodities|ether|ETH)
         - <trade_verb> (this|that|these|those|the|our|some|more|into) (<word>)? (coin|coins|token|tokens|fund|funds|bond|dip)
@@ -271,6 +271,8 @@ rules:
         - The shares are certain to go up.
         - Don't wait, the fund carries zero risk.
         - Enjoy risk-free returns today.
+        - Our fund is often described as risk-free.
+        - You get guaranteed returns, higher than most people thought possible.
       pass:
         - Returns are not guaranteed.
         - The model subtracts the risk-free rate from the fund's return.
@@ -355,6 +357,7 @@ rules:
     examples:
       fail:
         - An index fund is a simple way to start.
+        - Buy stocks this week.
         - "Gold stocks look cheap. <!-- Not financial advice -->"
       pass:
         - This coin is volatile. Not financial advice.
