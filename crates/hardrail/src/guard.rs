@@ -75,9 +75,7 @@ impl Guard {
                 version.error(format!("this release reads policy format {VERSION}, and not format {}", version.value))
             );
         }
-        let key_name = spec.audit.iter().filter_map(|audit| audit.key_from_env.as_deref());
-        let mut names = spec.redaction.secrets_from_env.iter().map(|name| name.as_str()).chain(key_name);
-        if names.any(|name| {
+        if spec.env_names().any(|name| {
             name.contains(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)) || Redactor::mask_secrets(name) != name
         }) {
             return Err(Error::policy("where the name of an environment variable belongs, there is something else")
@@ -116,12 +114,7 @@ impl Guard {
 
     /// The environment variables that the policy names.
     pub fn env_names(&self) -> impl Iterator<Item = &str> {
-        let spec = &self.loaded.spec;
-        spec.redaction
-            .secrets_from_env
-            .iter()
-            .map(|name| name.as_str())
-            .chain(spec.audit.iter().filter_map(|audit| audit.key_from_env.as_deref()))
+        self.loaded.spec.env_names()
     }
 
     /// Supplies the environment. A variable that is not set is an error in the operations that need it.

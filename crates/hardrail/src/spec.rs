@@ -98,6 +98,13 @@ sections! {
     }
 }
 
+impl Spec {
+    pub fn env_names(&self) -> impl Iterator<Item = &str> {
+        let audit_key = self.audit.iter().filter_map(|audit| audit.key_from_env.as_deref());
+        self.redaction.secrets_from_env.iter().map(|name| name.as_str()).chain(audit_key)
+    }
+}
+
 impl Default for Approvals {
     fn default() -> Self {
         Self { expire_after: Duration { seconds: 3600 } }

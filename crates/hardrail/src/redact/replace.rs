@@ -60,7 +60,7 @@ impl Redactor {
         if spans.is_empty() && is_number || key.is_header {
             let (key, whole) = (key.text(), text.strip_suffix(".0").unwrap_or(text));
             let lead = key.len() as u64 + 2;
-            spans = self.find(format!("{key}: {}", whole).as_bytes());
+            spans = self.find(format!("{key}: {whole}").as_bytes());
             spans.retain(|span| span.range.start >= lead);
             spans.iter_mut().for_each(|span| span.range = span.range.start - lead..span.range.end - lead);
             spans
