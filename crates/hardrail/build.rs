@@ -1,8 +1,8 @@
-//! Shrinks the Unicode tables, the HTML entities and the packs to the parts in use, which keeps the wasm module small.
+//! Shrinks the Unicode tables and the HTML entities to the parts in use, which keeps the wasm module small.
 #![allow(clippy::disallowed_methods, clippy::disallowed_macros, clippy::disallowed_types)]
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -53,21 +53,6 @@ fn decompositions(tables: &mut String) -> std::fmt::Result {
     writeln!(tables, "static COMBINING: &[Run] = &{:?};", runs(unicode_normalization::char::is_combining_mark))
 }
 
-/// Copies the packs. No operation of the wasm module runs their examples, so it goes without them.
-fn copy_packs(target: &Path) -> Result<(), Box<dyn std::error::Error>> {
-    let keeps_examples = std::env::var("CARGO_CFG_TARGET_ARCH")? != "wasm32";
-    for file in std::fs::read_dir("packs")? {
-        let (file, mut in_examples) = (file?, false);
-        let source = std::fs::read_to_string(file.path())?;
-        let kept = source.split_inclusive('\n').filter(|line| {
-            in_examples = line.starts_with("    examples:") || in_examples && line.starts_with("     ");
-            keeps_examples || !in_examples && !line.trim_start().starts_with('#')
-        });
-        std::fs::write(target.join(file.file_name()), kept.collect::<String>())?;
-    }
-    Ok(())
-}
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut tables = String::from("static LOOK_ALIKES: &[(u16, u8)] = &[");
     for letter in ('\u{c0}'..='\u{ffff}').filter(|c| c.is_alphabetic()) {
@@ -90,6 +75,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     decompositions(&mut tables)?;
     let target = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(target.join("tables.rs"), tables)?;
-    println!("cargo::rerun-if-changed=packs");
-    copy_packs(&target)
+    println!("cargo::rerun-if-changed=build.rs");
+    Ok(())
 }

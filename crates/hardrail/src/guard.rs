@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use crate::check::{Checker, Hit, Report, packs};
+use crate::check::{Checker, Hit, Report};
 use crate::limits::{admit_text, admit_value};
 use crate::policy::Policy;
 use crate::redact::{Key, Redactor, Span};
@@ -81,13 +81,11 @@ impl Guard {
             return Err(Error::policy("where the name of an environment variable belongs, there is something else")
                 .with_help("under `secrets_from_env` and `key_from_env`, write the name alone, with no `$`"));
         }
-        let mut packs = packs::load(&spec.compliance.packs)?;
-        let checker = Checker::new(&spec.compliance, &packs)?;
-        let notices = checker.rules.iter().filter_map(|rule| rule.spec.require.as_ref());
-        let redactor = Redactor::new(&spec.redaction)?.keeping_values_in(notices.map(|notice| notice.as_str()));
-        // The wasm module lacks the packs' examples.
-        packs.iter_mut().flat_map(|pack| &mut pack.1.rules).for_each(|rule| rule.examples = Default::default());
-        let effective = serde_json::to_vec(&(&spec, &packs)).map_err(|error| Error::policy(error.to_string()))?;
+        let checker = Checker::new(&spec.compliance)?;
+        let notices = checker.rules.iter().filter_map(|rule| rule.notice.as_deref());
+        let redactor = Redactor::new(&spec.redaction)?.keeping_values_in(notices);
+        let effective =
+            serde_json::to_vec(&(&spec, &checker.pack_digests)).map_err(|error| Error::policy(error.to_string()))?;
         let loaded = Loaded {
             fingerprint: hex(&Sha256::digest(effective)),
             fallback: crate::reply::fallback(&checker, spec.compliance.fallback.as_ref())?,

@@ -75,8 +75,8 @@ pub(crate) fn notices(checker: &Checker, scan: &Scan, verdict: &Verdict) -> Opti
     while let Some(notice) = notices.get(index) {
         for hit in checker.scan(notice).hits.iter().filter(|hit| hit.is_trigger && scan.lacks_notice(hit.rule)) {
             let rule = &checker.rules[hit.rule as usize];
-            if rule.blocks() && checker.scan(&notices.join("\n\n")).lacks_notice(hit.rule) {
-                notices.push(rule.spec.require.as_ref()?);
+            if rule.blocks && checker.scan(&notices.join("\n\n")).lacks_notice(hit.rule) {
+                notices.push(rule.notice.as_ref()?);
             }
         }
         index += 1;

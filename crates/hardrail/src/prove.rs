@@ -48,14 +48,13 @@ impl Guard {
             probe.map_err(|_| crate::Error::input("the phrase must have between 1 and 126 visible words and marks"))?;
         let checker = &self.loaded.checker;
         if let Some(rule) = checker.absolute_rule(phrase) {
-            let explanation =
-                format!("No approved draft contains it: `{}` forbids it with no exception.", rule.spec.id);
-            return Ok(Proof { rules: vec![rule.spec.id.value.clone()], ..Proof::new(Answer::Never, explanation) });
+            let explanation = format!("No approved draft contains it: `{}` forbids it with no exception.", rule.id);
+            return Ok(Proof { rules: vec![rule.id.clone()], ..Proof::new(Answer::Never, explanation) });
         }
-        let exceptions = checker
-            .rules
+        let written = checker.written_rules(&self.loaded.spec.compliance)?;
+        let exceptions = written
             .iter()
-            .flat_map(|rule| rule.spec.unless.iter().chain(&rule.spec.not_near))
+            .flat_map(|rule| rule.unless.iter().chain(&rule.not_near))
             .filter(|words| !words.contains(['<', '|']));
         let excused = exceptions
             .flat_map(|words| [words.value.clone(), format!("{words} {phrase}"), format!("{phrase} {words}")]);

@@ -1,4 +1,4 @@
-//! JSON Schemas and rule descriptions, from which the host types and the rule pages are generated.
+//! JSON Schemas and rule descriptions, from which the host types, the rule pages and the compiled packs are generated.
 
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
@@ -19,6 +19,10 @@ pub fn results() -> Value {
 
 /// Each built-in pack by name, as it is written.
 pub fn rule_packs() -> Result<Value> {
-    let chosen: Vec<_> = packs::names().map(Into::into).collect();
-    Ok(packs::load(&chosen)?.into_iter().map(|(name, pack)| (name, json!(pack))).collect())
+    Ok(packs::written()?.into_iter().map(|(name, pack)| (name, json!(pack))).collect())
+}
+
+/// The built-in packs in the form that a guard loads.
+pub fn compiled_packs() -> Result<Vec<u8>> {
+    crate::check::precompile::compile()
 }

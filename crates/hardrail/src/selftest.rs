@@ -50,7 +50,7 @@ impl Guard {
     /// Each example call is decided in a fresh session. Nothing is recorded.
     pub fn test(&self, host: &dyn Host) -> Result<TestReport> {
         let mut report = TestReport { guessed_effects: self.guessed_effects(), ..TestReport::default() };
-        for rule in self.loaded.checker.rules.iter().map(|rule| &rule.spec) {
+        for rule in &self.loaded.checker.written_rules(&self.loaded.spec.compliance)? {
             for (drafts, must_fire, kind) in
                 [(&rule.examples.fail, true, FailureKind::Miss), (&rule.examples.pass, false, FailureKind::FalseAlarm)]
             {

@@ -141,7 +141,7 @@ impl Stream {
         let redacted_to = self.redaction.advance(redactor, bytes);
         // A phrase is quoted only once it is known which of its words are hidden.
         self.check.hits.retain(|hit| {
-            if !hit.is_trigger && checker.rules[hit.rule as usize].blocks() {
+            if !hit.is_trigger && checker.rules[hit.rule as usize].blocks {
                 self.barrier = Some(self.barrier.map_or(hit.span.start, |barrier| barrier.min(hit.span.start)));
             }
             let is_ready = hit.span.end <= redacted_to;

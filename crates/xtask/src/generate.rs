@@ -6,26 +6,27 @@ use xshell::Shell;
 
 use crate::{rule_pages, types};
 
-fn files() -> Result<Vec<(String, String)>> {
-    let mut files = vec![
+fn files() -> Result<Vec<(String, Vec<u8>)>> {
+    let mut texts = vec![
         ("policy.schema.json".to_owned(), serde_json::to_string_pretty(&schema::policy())? + "\n"),
         ("js/src/types.ts".to_owned(), types::typescript(&schema::results(), &schema::policy())),
         ("python/hardrail/_types.py".to_owned(), types::python(&schema::results())),
     ];
-    files.extend(rule_pages::pages(&schema::rule_packs()?));
-    Ok(files)
+    texts.extend(rule_pages::pages(&schema::rule_packs()?));
+    let compiled = ("crates/hardrail/packs/compiled.bin".to_owned(), schema::compiled_packs()?);
+    Ok(texts.into_iter().map(|(path, text)| (path, text.into_bytes())).chain([compiled]).collect())
 }
 
 pub fn write(shell: &Shell) -> Result<()> {
+    let files = files()?;
     shell.remove_path("docs/packs")?;
-    files()?.into_iter().try_for_each(|(path, content)| Ok(shell.write_file(path, content)?))
+    files.into_iter().try_for_each(|(path, content)| Ok(shell.write_file(path, content)?))
 }
 
 #[test]
 fn generated_files_are_current() {
     for (path, content) in files().unwrap() {
-        let committed =
-            std::fs::read_to_string(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap_or_default();
-        assert!(committed.replace("\r\n", "\n") == content, "{path} is stale: run `cargo xtask generate`");
+        let committed = std::fs::read(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap_or_default();
+        assert!(committed == content, "{path} is stale: run `cargo xtask generate`");
     }
 }

@@ -1,8 +1,9 @@
 //! Finds a rule that rejects a phrase whatever stands around it.
 
-use super::gate::Bits;
+use super::bits::Bits;
+use super::checker::{BLOCKING, Checker};
 use super::judge::Judge;
-use super::rules::{BLOCKING, Checker, Role, Rule};
+use super::rules::{Role, Rule};
 use super::vocabulary::Vocabulary;
 use crate::text::Window;
 use crate::text::reader::{Kind, Reader, Sink, Token};
@@ -40,8 +41,8 @@ impl Checker {
                 let is_conditional = conditions.negation
                     || conditions.near.is_some()
                     || conditions.unless.len() + conditions.not_near.len() + conditions.about.len() > 0;
-                let end =
-                    judge.holds(entry, start).ok().flatten().filter(|_| !is_conditional && !entry.has_wildcards)?;
+                let is_plain = !is_conditional && !self.patterns.facts(entry.node).has_wildcards;
+                let end = judge.holds(entry, start).ok().flatten().filter(|_| is_plain)?;
                 let is_stable = !may_fuse(start)
                     && !may_fuse(end)
                     && !tokens[start..end].iter().any(|token| self.vocabulary.has_twin(token.word));

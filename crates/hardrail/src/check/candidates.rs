@@ -1,151 +1,145 @@
-//! Drives the scan over only those sentences in which the vector pass saw everything that some phrase needs.
+//! Picks out the sentences that hold everything which some phrase needs.
 
 use std::ops::Range;
 
-use super::gate::{Bits, Clause, Gate, Standing, has_all};
-use super::judge::TOPIC_REACH;
-use super::rules::Checker;
-use super::scan::Scan;
-use super::sweep::{Sighting, Sweep};
-use crate::text::reader::is_abbreviation;
-use crate::text::{Window, sort_by};
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::bits::Bits;
+use super::boundary::Boundaries;
+use super::feature::Feature;
+use super::gate::standing::{AFTER_TOPIC, ALONE, TOPIC};
+use super::gate::{Clause, Gate};
+use super::sweep::{Sweep, Word};
+use super::vocabulary::Vocabulary;
+
+/// Words that are kept before the sentences among them are dealt with.
+const KEPT_WORDS: usize = 4096;
 
 /// One or more whole sentences.
-struct Candidate {
-    span: Range<usize>,
-    seen: Bits,
-    has_topic: bool,
+pub(super) struct Candidate {
+    pub span: Range<usize>,
+    /// Its part of `Candidates::clauses`.
+    pub clauses: Range<usize>,
+    pub standings: u8,
 }
 
-pub(super) fn scan_candidates(checker: &Checker, gate: &Gate, text: &str, scan: &mut Scan) {
-    read_candidates(checker, gate, text, scan);
-    if !checker.regexes.is_empty() {
-        pass_over(checker, text, usize::MAX >> 1, scan);
-    }
+pub(super) struct Candidates<'a> {
+    gate: &'a Gate,
+    pub list: Vec<Candidate>,
+    pub clauses: Vec<&'a Clause>,
+    /// The end of the last sentence that was dealt with.
+    floor: usize,
+    /// What the dropped words of an overlong sentence at `floor` meet.
+    dropped: Option<Bits>,
 }
 
-fn read_candidates(checker: &Checker, gate: &Gate, text: &str, scan: &mut Scan) {
-    let mut sweep = Sweep::new(gate, &checker.vocabulary, text);
-    sweep.cover(0..text.len(), &gate.rare);
-    let mut sightings = std::mem::take(&mut sweep.sightings);
-    let live = live_clauses(gate, &sightings);
-    if live.is_empty() {
-        return;
+impl<'a> Candidates<'a> {
+    pub fn find(gate: &'a Gate, vocabulary: &Vocabulary, text: &str) -> Self {
+        let mut candidates = Self { gate, list: Vec::new(), clauses: Vec::new(), floor: 0, dropped: None };
+        let mut sweep = Sweep::new(vocabulary, text);
+        dispatch!(Level::new(), simd => candidates.run(simd, &mut sweep, text.as_bytes()));
+        candidates
     }
-    sort_by(&mut sightings, |sighting| sighting.0.into());
-    let (mut topics, mut last_topic) = (Vec::new(), None);
-    let reaches = |end: usize, start: usize| start as u64 <= end as u64 + TOPIC_REACH;
-    for Candidate { span, mut seen, has_topic } in candidates(gate, text.as_bytes(), &sightings, &live) {
-        last_topic = if has_topic { Some(span.end) } else { last_topic.filter(|&end| reaches(end, span.start)) };
-        let (mut entries, mut is_wanted, mut needs_topic) = (Bits::default(), false, false);
-        let (swept, mut is_complete) = (seen, seen == Bits::ALL);
-        for clause in live.iter().filter(|clause| has_all(&swept, clause.swept)) {
-            let is_possible = match clause.standing {
-                Standing::Alone => true,
-                Standing::Topic => false,
-                Standing::AfterTopic => last_topic.is_some(),
-            };
-            if !is_possible || !scan.wants(clause.role) {
+
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S, sweep: &mut Sweep, text: &[u8]) {
+        let mut searched = 0;
+        while sweep.position < text.len() {
+            sweep.advance(simd);
+            let is_last = sweep.position == text.len();
+            if !is_last && sweep.words.len() < KEPT_WORDS {
                 continue;
             }
-            if !has_all(&seen, clause.all) && !is_complete {
-                sweep.sightings.reserve(64);
-                sweep.cover(span.clone(), &gate.common);
-                sweep.sightings.drain(..).for_each(|sighting| seen.add(gate.bits(sighting.1)));
-                is_complete = true;
+            let boundaries = Boundaries { text, skipped: &sweep.skipped };
+            let end = if is_last { Some(text.len()) } else { boundaries.last(searched..sweep.position) };
+            let count = match end {
+                Some(end) => {
+                    let count =
+                        sweep.words.iter().rposition(|word| (word.at as usize) < end).map_or(0, |last| last + 1);
+                    self.settle(&sweep.words[..count], boundaries, end, is_last && searched == 0);
+                    count
+                }
+                None => {
+                    self.dropped = Some(self.needs_met(&sweep.words));
+                    // The last word may yet grow, and then makes a new pair with the one before it.
+                    sweep.words.len() - 2
+                }
+            };
+            sweep.words.drain(..count);
+            searched = sweep.position;
+        }
+    }
+
+    /// Deals with the sentences up to `end`, whose words these are.
+    #[inline(always)]
+    fn settle(&mut self, words: &[Word], boundaries: Boundaries, end: usize, is_whole: bool) {
+        let mut anchors = self.anchors(words);
+        let found = anchors.iter().fold(0, |found, anchor| found | anchor.1);
+        // Topics and the phrases that need them count only together.
+        let wanted = if is_whole && found & (TOPIC | AFTER_TOPIC) != TOPIC | AFTER_TOPIC { ALONE } else { u8::MAX };
+        if self.dropped.is_some() {
+            anchors.insert(0, (0, ALONE));
+        }
+        let mut next = 0;
+        for (index, standings) in anchors {
+            if index < next || standings & wanted == 0 {
+                continue;
             }
-            if has_all(&seen, clause.all) {
-                entries.insert(clause.entry);
-                (is_wanted, needs_topic) = (true, needs_topic || clause.standing == Standing::AfterTopic);
+            let at = if self.dropped.is_some() { self.floor } else { words[index].at as usize };
+            let start = boundaries.last(self.floor..at).unwrap_or(self.floor);
+            self.floor = boundaries.first((at + 1).min(end)..end).unwrap_or(end);
+            let first = index - words[next..index].iter().rev().take_while(|word| word.at as usize >= start).count();
+            next = index + words[index..].iter().take_while(|word| (word.at as usize) < self.floor).count();
+            let (seen, known) = (self.needs_met(&words[first..next]), self.clauses.len());
+            self.gate.passing(&seen, wanted, &mut self.clauses);
+            let standings = self.clauses[known..].iter().fold(0, |standings, clause| standings | clause.standing);
+            if standings != 0 {
+                self.list.push(Candidate { span: start..self.floor, clauses: known..self.clauses.len(), standings });
             }
         }
-        if !is_wanted && swept != Bits::ALL {
-            topics.extend(has_topic.then_some(span));
-            continue;
+        self.floor = end;
+    }
+
+    /// The index of each word that meets an anchor, alone or with the word before it, and the standings of its clauses.
+    #[inline(always)]
+    fn anchors(&self, words: &[Word]) -> Vec<(usize, u8)> {
+        let (gate, mut anchors, mut previous) = (self.gate, Vec::new(), Feature::NONE);
+        for (chunk, base) in words.chunks(64).zip((0..).step_by(64)) {
+            let mut hits = 0u64;
+            for word in chunk {
+                let hit = gate.rare.test(word.feature) | gate.rare.test(previous.followed_by(word.feature));
+                (hits, previous) = (hits >> 1 | u64::from(hit) << 63, word.feature);
+            }
+            hits >>= 64 - chunk.len();
+            while hits != 0 {
+                let index = base + hits.trailing_zeros() as usize;
+                let (word, before) = (words[index].feature, words[index.saturating_sub(1)].feature);
+                let standings = gate.anchoring(word) | gate.anchoring(before.followed_by(word));
+                if standings != 0 {
+                    anchors.reserve(32);
+                    anchors.push((index, standings));
+                }
+                hits &= hits - 1;
+            }
         }
-        // The scan cannot go back, so it reads the topics on its way if this phrase or a later one may need them.
-        let may_need_topic = needs_topic || live.iter().any(|clause| clause.standing == Standing::AfterTopic);
-        for topic in topics.drain(..).filter(|topic| may_need_topic && reaches(topic.end, span.start)) {
-            read(checker, text, topic, Bits::default(), scan);
+        anchors
+    }
+
+    #[inline(always)]
+    fn needs_met(&mut self, words: &[Word]) -> Bits {
+        let (gate, mut seen, mut previous) = (self.gate, self.dropped.take().unwrap_or_default(), Feature::NONE);
+        for chunk in words.chunks(31) {
+            // Each feature is written, and kept only if the filter knows it: there is no branch to guess wrongly.
+            let (mut features, mut count) = ([Feature::NONE; 64], 0);
+            for word in chunk {
+                for feature in [word.feature, previous.followed_by(word.feature)] {
+                    features[count % 64] = feature;
+                    count += gate.known.test(feature) as usize & 1;
+                }
+                previous = word.feature;
+            }
+            features[..count].iter().for_each(|&feature| seen.add(gate.bits(feature)));
         }
-        read(checker, text, span, entries, scan);
+        seen
     }
-}
-
-fn read(checker: &Checker, text: &str, span: Range<usize>, entries: Bits, scan: &mut Scan) {
-    if span.start as u64 > scan.position() {
-        pass_over(checker, text, span.start, scan);
-    }
-    if span.end as u64 >= scan.position() {
-        scan.focus(span.end, entries);
-        scan.advance(checker, Window::whole(text), span.end as u64);
-    }
-}
-
-/// No phrase matches before `end`. A regex may, so then the words are read for its sake alone.
-fn pass_over(checker: &Checker, text: &str, end: usize, scan: &mut Scan) {
-    if checker.regexes.is_empty() {
-        return scan.skip_to(text, end);
-    }
-    scan.focus(end, Bits::default());
-    scan.advance(checker, Window::whole(text), end as u64);
-}
-
-/// The clauses whose rare needs the text has somewhere. Topics and the phrases that need them count only together.
-fn live_clauses<'a>(gate: &'a Gate, sightings: &[Sighting]) -> Vec<&'a Clause> {
-    let (mut seen, mut live) = (Bits::default(), Vec::new());
-    sightings.iter().for_each(|sighting| seen.add(gate.bits(sighting.1)));
-    gate.passing(Standing::Topic, &seen, &mut live);
-    let topics = live.len();
-    if topics > 0 {
-        gate.passing(Standing::AfterTopic, &seen, &mut live);
-    }
-    if live.len() == topics {
-        live.clear();
-    }
-    gate.passing(Standing::Alone, &seen, &mut live);
-    live
-}
-
-fn candidates<'a>(
-    gate: &'a Gate,
-    text: &'a [u8],
-    mut rest: &'a [Sighting],
-    live: &'a [&Clause],
-) -> impl Iterator<Item = Candidate> {
-    let (mut anchors, mut floor) = (Bits::default(), 0);
-    live.iter().for_each(|clause| anchors.insert(clause.swept[0]));
-    std::iter::from_fn(move || {
-        let at = rest.iter().find(|sighting| gate.bits(sighting.1).meets(&anchors))?.0 as usize;
-        let stops = |range: Range<usize>| {
-            let start = range.start;
-            memchr::memchr2_iter(b'.', b'\n', &text[range]).filter_map(move |offset| sure_end(text, start + offset))
-        };
-        let start = stops(floor..at).next_back().unwrap_or(floor);
-        let end = stops(at..text.len()).next().unwrap_or(text.len());
-        let (inside, after) =
-            rest.split_at(rest.iter().take_while(|sighting| (sighting.0 as usize) < end.max(at + 1)).count());
-        let mut seen = Bits::default();
-        inside
-            .iter()
-            .filter(|sighting| sighting.0 as usize >= start)
-            .for_each(|sighting| seen.add(gate.bits(sighting.1)));
-        let mut topics = live.iter().take_while(|clause| clause.standing == Standing::Topic);
-        (floor, rest) = (end, after);
-        Some(Candidate { span: start..end, has_topic: topics.any(|clause| has_all(&seen, clause.swept)), seen })
-    })
-}
-
-/// At a full stop or a newline: where the sentence ends, if the bytes around leave no doubt that it does.
-fn sure_end(text: &[u8], at: usize) -> Option<usize> {
-    let after = &text[at + 1..];
-    if text[at] == b'\n' {
-        let indent = after.iter().take(8).take_while(|&&byte| byte == b' ').count();
-        return matches!(after[indent..], [b'\n' | b'|', ..] | [b'\r', b'\n', ..] | [b'-' | b'*', b' ', ..])
-            .then_some(at);
-    }
-    let word = &text[at - text[..at].iter().rev().take(8).take_while(|byte| byte.is_ascii_lowercase()).count()..at];
-    let is_whole =
-        word.len() == 8 || word.len() >= 2 && text[..at - word.len()].ends_with(b" ") && !is_abbreviation(word);
-    (is_whole && matches!(after, [b' ' | b'\n', ..])).then_some(at + 1)
 }

@@ -1,37 +1,37 @@
 //! Refuses rules that their own parts keep from ever firing, or from ever being satisfied.
 
-use super::rules::{Checker, Rule};
-use super::spec::Item;
+use super::checker::Checker;
+use super::spec::{Item, RuleSpec};
 use super::syntax::{self, Part};
 use crate::Result;
+use crate::config::Text;
 
 impl Checker {
-    pub(super) fn refuse_dead_rules(&self) -> Result<()> {
-        for (rule, id) in self.rules.iter().zip(0..) {
-            if let Some(notice) = &rule.spec.require {
-                let scan = self.scan(notice);
-                if let Some(hit) =
-                    scan.hits.iter().find(|hit| !hit.is_trigger && self.rules[hit.rule as usize].blocks())
-                {
-                    let forbidder = &self.rules[hit.rule as usize].spec.id;
-                    let error = format!(
-                        "the notice of `{}` breaks the rule `{forbidder}`, so no draft that needs it could pass",
-                        rule.spec.id
-                    );
-                    return Err(if rule.pack.is_none() { notice } else { forbidder }.error(error));
-                }
+    /// `own` are the policy's rules, which follow the packs'.
+    pub(super) fn refuse_dead_rules(&self, own: &[&RuleSpec], disclaimer: &Text) -> Result<()> {
+        let written = |index: usize| own.get(index.checked_sub(self.built_in)?);
+        for (index, rule) in self.rules.iter().enumerate() {
+            let hits = rule.notice.as_ref().map(|notice| self.scan(notice).hits).unwrap_or_default();
+            if let Some(hit) = hits.iter().find(|hit| !hit.is_trigger && self.rules[hit.rule as usize].blocks) {
+                let error = format!(
+                    "the notice of `{}` breaks the rule `{}`, so no draft that needs it could pass",
+                    rule.id, self.rules[hit.rule as usize].id
+                );
+                let notice = written(index).and_then(|spec| spec.require.as_ref());
+                let forbidder = written(hit.rule as usize).map(|spec| &spec.id);
+                return Err(notice.or(forbidder).unwrap_or(disclaimer).error(error));
             }
-            if rule.pack.is_none() {
-                self.refuse_cancelled_phrases(rule, id)?;
+            if let Some(spec) = written(index) {
+                self.refuse_cancelled_phrases(spec, index as u32)?;
             }
         }
         Ok(())
     }
 
     /// A plain phrase that does not fire on itself can fire nowhere.
-    fn refuse_cancelled_phrases(&self, rule: &Rule, id: u32) -> Result<()> {
-        let spec = &rule.spec;
-        if spec.about.is_some() || spec.unless.is_empty() && spec.not_near.is_empty() && spec.require.is_none() {
+    fn refuse_cancelled_phrases(&self, spec: &RuleSpec, id: u32) -> Result<()> {
+        let conditions = &self.conditions[self.rules[id as usize].conditions as usize];
+        if spec.about.is_some() || conditions.unless.is_empty() && spec.not_near.is_empty() && spec.require.is_none() {
             return Ok(());
         }
         for (item, is_trigger) in

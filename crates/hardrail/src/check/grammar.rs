@@ -1,9 +1,7 @@
 //! The little grammar that rules rely on: where a clause ends, what denies it, and what a number is.
 
-use super::vocabulary::Vocabulary;
-use crate::text::Window;
+use super::vocabulary::{FIRST_WORD, Vocabulary};
 use crate::text::reader::{Kind, Token, flag};
-use crate::text::reader::{Reader, Sink};
 
 pub(super) const NUMBER: u16 = 1;
 const NEGATOR: u16 = 2;
@@ -22,7 +20,8 @@ const WISH: u16 = 512;
 const KNOWING: u16 = 1024;
 const ARTICLE: u16 = 2048;
 
-const ROLES: [(u16, &str); 12] = [
+#[cfg(feature = "schema")]
+pub(super) const ROLES: [(u16, &str); 12] = [
     (
         NUMBER,
         "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen \
@@ -56,20 +55,9 @@ const ROLES: [(u16, &str); 12] = [
 /// How far back a denial reaches.
 const NEGATION_WORDS: usize = 14;
 
-pub(super) fn teach(vocabulary: &mut Vocabulary) {
-    struct Teacher<'a>(&'a mut Vocabulary, u16);
-
-    impl Sink for Teacher<'_> {
-        fn token(&mut self, token: Token, exact: &str, skeleton: &str) {
-            if token.kind == Kind::Word {
-                let word = self.0.add(token.kind, exact, skeleton) as usize;
-                self.0.roles[word] |= self.1;
-            }
-        }
-    }
-    for (role, words) in ROLES {
-        Reader::default().read(Window::whole(words), &mut Teacher(vocabulary, role));
-    }
+/// The words that spell a number.
+pub(super) fn number_words(vocabulary: &Vocabulary) -> impl Iterator<Item = u32> {
+    vocabulary.roles.iter().zip(0..).filter(|(roles, _)| *roles & NUMBER != 0).map(|(_, word)| word)
 }
 
 /// The tokens read so far, with the words' roles.
@@ -85,7 +73,7 @@ impl Sentence<'_> {
     }
 
     pub fn is_mark(&self, index: usize, marks: &[u8]) -> bool {
-        self.tokens.get(index).is_some_and(|token| token.word < 128 && marks.contains(&(token.word as u8)))
+        self.tokens.get(index).is_some_and(|token| token.word < FIRST_WORD && marks.contains(&(token.word as u8)))
     }
 
     /// Whether this token is the "t" of "can't".
@@ -112,7 +100,7 @@ impl Sentence<'_> {
             || self.is_mark(index - 1, b"\n,;:-()|")
             || self.is(index - 1, CONJUNCTION)
             || self.tokens[index - 1].kind == Kind::Mark
-                && self.tokens[index - 1].word >= 128
+                && !(1..FIRST_WORD).contains(&self.tokens[index - 1].word)
                 && self.tokens[index].has(flag::CAPITAL)
     }
 
@@ -162,6 +150,7 @@ impl Sentence<'_> {
 
     /// "There is no ...", "I make no ...": a short negator early in its clause denies all of it.
     fn follows_is(&self, index: usize) -> bool {
-        (2..=4).any(|back| index >= back && self.starts_clause(index - back))
+        let sentence = (index.saturating_sub(4)..index).rev().take_while(|&earlier| !self.is_mark(earlier, b"\n"));
+        sentence.skip(1).any(|earlier| self.starts_clause(earlier))
     }
 }

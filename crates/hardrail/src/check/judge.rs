@@ -3,11 +3,12 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::compile::{DIGITS, first_words};
-use super::gate::Bits;
+use super::attempt::Attempt;
+use super::bits::Bits;
+use super::checker::{Checker, TOPICS};
 use super::grammar::Sentence;
-use super::pattern::Attempt;
-use super::rules::{Checker, Conditions, Entry, Matcher, Role, TOPICS};
+use super::pattern::{DIGITS, NodeId};
+use super::rules::{Conditions, Entry, Role};
 use crate::text::Starved;
 use crate::text::reader::{Kind, Token, flag};
 
@@ -62,9 +63,9 @@ impl<'a> Judge<'a> {
     /// The index past the shortest match at `start`, if the entry's conditions hold for it.
     pub fn holds(&self, entry: &Entry, start: usize) -> Answer<Option<usize>> {
         let conditions = &self.checker.conditions[entry.conditions as usize];
-        let end = self.attempt(start, conditions.negation, |attempt| match &entry.matcher {
-            Matcher::Pattern(node) => attempt.ends(*node).next(),
-            Matcher::Exactly(words) => {
+        let end = self.attempt(start, conditions.negation, |attempt| match &entry.notice[..] {
+            [] => attempt.ends(entry.node).next(),
+            words => {
                 let rest = &self.tokens[start..];
                 let agrees =
                     !rest[0].has(flag::ATTACHED) && rest.iter().zip(words).all(|(token, word)| token.word == *word);
@@ -85,19 +86,24 @@ impl<'a> Judge<'a> {
         }
         let start = self.sentence_start(found.start);
         let end = self.sentence_end(found.end);
-        let in_sentence = |nearby, start| match self.any_match(nearby, start..end.unwrap_or(self.tokens.len()), start) {
+        let in_sentence = |node, start, unless_denied| match self.any_match(
+            node,
+            start..end.unwrap_or(self.tokens.len()),
+            start,
+            unless_denied,
+        ) {
             Ok(false) => end.map(|_| false),
             answer => answer,
         };
-        let near = conditions.near.iter().map(|&nearby| in_sentence(nearby, start));
+        let near = conditions.near.iter().map(|&node| in_sentence(node, start, false));
         let unless = conditions
             .unless
             .iter()
-            .map(|&nearby| self.any_match(nearby, start..found.end, found.start).map(|hit| !hit));
+            .map(|&node| self.any_match(node, start..found.end, found.start, false).map(|hit| !hit));
         let about = conditions.about.iter().map(|&topic| self.is_about(topic, found.start, end));
         // "Scams abound, but our returns are guaranteed": an earlier statement excuses nothing.
         let statement = || self.sentence().statement_start(start, found.start);
-        let not_near = conditions.not_near.iter().map(|&nearby| in_sentence(nearby, statement()).map(|hit| !hit));
+        let not_near = conditions.not_near.iter().map(|&node| in_sentence(node, statement(), true).map(|hit| !hit));
         let mut outcome = Ok(true);
         for answer in near.chain(unless).chain(about).chain(not_near) {
             match answer {
@@ -124,13 +130,11 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether one of the phrases begins within `starts` and ends after the token `past`.
-    fn any_match(&self, nearby: u32, starts: Range<usize>, past: usize) -> Answer<bool> {
-        let nearby = &self.checker.nearby[nearby as usize];
-        let candidates =
-            starts.filter(|&start| first_words(&self.tokens[start]).any(|word| nearby.may_begin_with(word)));
-        let candidates = candidates.filter(|&start| !(nearby.minds_negation && self.sentence().follows_negator(start)));
-        any(candidates
-            .map(|start| self.attempt(start, false, |attempt| attempt.ends(nearby.node).find(|&end| end > past))))
+    fn any_match(&self, node: NodeId, starts: Range<usize>, past: usize, unless_denied: bool) -> Answer<bool> {
+        let openers = self.checker.patterns.openers(node, &self.checker.vocabulary);
+        let candidates = starts.filter(|&start| openers.include(&self.tokens[start]));
+        let candidates = candidates.filter(|&start| !(unless_denied && self.sentence().follows_negator(start)));
+        any(candidates.map(|start| self.attempt(start, false, |attempt| attempt.ends(node).find(|&end| end > past))))
     }
 
     fn is_about(&self, topic: u32, at: usize, sentence_end: Answer<usize>) -> Answer<bool> {

@@ -1,38 +1,35 @@
 //! What an agent may say.
 
 mod absolute;
+mod as_read;
+mod attempt;
+mod bits;
+mod boundary;
 mod candidates;
+mod checker;
 mod compile;
 mod dead_rules;
+mod feature;
 mod gate;
 mod grammar;
+mod index;
 mod judge;
 mod needs;
 pub(crate) mod packs;
 mod pattern;
+#[cfg(feature = "schema")]
+pub(crate) mod precompile;
 mod rules;
 mod scan;
+mod shortcut;
 pub(crate) mod spec;
 mod sweep;
 mod syntax;
+mod trie;
 mod verdict;
 mod vocabulary;
 
-pub(crate) use rules::Checker;
+pub(crate) use checker::Checker;
 pub(crate) use scan::{Hit, Scan};
 pub(crate) use verdict::Report;
 pub use verdict::{ComplianceResult, Verdict, Violation};
-
-use crate::text::Window;
-
-impl Checker {
-    /// Scans a whole text, by way of the candidate pass where the rules allow one.
-    pub(crate) fn scan(&self, text: &str) -> Scan {
-        let mut scan = Scan::default();
-        match &self.gate {
-            Some(gate) => candidates::scan_candidates(self, gate, text, &mut scan),
-            None => scan.advance(self, Window::whole(text), u64::MAX),
-        }
-        scan
-    }
-}

@@ -2,45 +2,24 @@
 
 use std::rc::Rc;
 
-use super::compile::END;
-use super::vocabulary::{NUMBER_COMMONNESS, Vocabulary};
+use super::feature::Feature;
+use super::grammar;
+use super::pattern::{END, Node, NodeId, Patterns};
+use super::vocabulary::{FIRST_WORD, Vocabulary};
+use crate::text::fold::{self, Class};
+use crate::text::reader::Kind;
 use crate::text::sort_by;
+
+/// The commonest words of English replies, commonest first. They steer the candidate pass, and change no verdict.
+const COMMON_WORDS: &str = include_str!("common_words.txt");
+const DIGIT: Word = (Feature::DIGIT, 1500);
+const SIGN_COMMONNESS: u32 = 80;
 
 /// Words that one end of a phrase may have, and pairs that a junction may have, before they are not worth listing.
 const MAX_EDGE: usize = 80;
 const MAX_PAIRS: usize = 700;
 
-/// The hash of a word, of a word with the word or number before it, or of a symbol.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Feature(pub u64);
-
-impl Feature {
-    pub const NONE: Self = Self::word(0);
-    pub const DIGIT: Self = Self::word(1);
-    pub const PERCENT: Self = Self::word(2);
-    pub const CURRENCY: Self = Self::word(3);
-
-    #[inline(always)]
-    pub const fn word(key: u64) -> Self {
-        // A short word fills the high bytes, which a product alone would not spread.
-        Self((key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15))
-    }
-
-    #[inline(always)]
-    pub fn followed_by(self, next: Self) -> Self {
-        Self(self.0.rotate_left(23) ^ next.0)
-    }
-
-    pub fn of_mark(mark: &str) -> Option<Self> {
-        match mark {
-            "%" => Some(Self::PERCENT),
-            "$" | "€" | "£" | "¥" => Some(Self::CURRENCY),
-            _ => None,
-        }
-    }
-}
-
-/// A word, and a guess at how often it turns up.
+/// A word, and a guess at how often it turns up in 50,000 words.
 type Word = (Feature, u32);
 
 fn word_cost(commonness: u32) -> u32 {
@@ -66,7 +45,7 @@ enum Members {
 
 impl Need {
     fn listed(mut features: Vec<(Feature, u32)>) -> Rc<Self> {
-        sort_by(&mut features, |feature| feature.0.0);
+        sort_by(&mut features, |feature| feature.0.0.into());
         features.dedup_by_key(|feature| feature.0);
         let cost = features.iter().fold(0, |cost, feature| feature.1.saturating_add(cost));
         Rc::new(Self { cost, members: Members::Listed(features.into_iter().map(|feature| feature.0).collect()) })
@@ -98,7 +77,7 @@ impl Need {
     }
 }
 
-/// The words that a match can have at one of its ends, marks aside. Only a tail may have a number, since no pair ends in one.
+/// The words that a match can have at one of its ends, marks aside.
 #[derive(Clone, Default)]
 struct Edge {
     /// `None` if it can be any word.
@@ -108,7 +87,7 @@ struct Edge {
 
 impl Edge {
     fn new(mut words: Vec<Word>, may_be_wordless: bool) -> Self {
-        sort_by(&mut words, |word| word.0.0);
+        sort_by(&mut words, |word| word.0.0.into());
         words.dedup();
         Self { words: (words.len() <= MAX_EDGE).then(|| words.into()), may_be_wordless }
     }
@@ -152,55 +131,18 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    pub fn wordless() -> Self {
+    fn wordless() -> Self {
         let edge = Edge::new(Vec::new(), true);
         Self { head: edge.clone(), tail: edge, ..Self::default() }
     }
 
-    pub fn number(vocabulary: &Vocabulary, spelt: &[u32]) -> Self {
-        let words = spelt.iter().map(|&word| (vocabulary.feature(word), vocabulary.commonness[word as usize].into()));
-        let words: Vec<Word> = words.chain([(Feature::DIGIT, NUMBER_COMMONNESS.into())]).collect();
+    fn one_of(words: Vec<Word>) -> Self {
         let need = Need::listed(words.iter().map(|word| (word.0, word_cost(word.1))).collect());
-        Self { needs: vec![need], tail: Edge::new(words, false), ..Self::default() }
+        let edge = Edge::new(words, false);
+        Self { needs: vec![need], head: edge.clone(), tail: edge, ..Self::default() }
     }
 
-    pub fn literals(vocabulary: &Vocabulary, phrases: &[Vec<u32>]) -> Self {
-        let (mut rarest, mut heads, mut tails) = (Vec::new(), Vec::new(), Vec::new());
-        for phrase in phrases {
-            let (mut best, mut previous) = (None::<(Feature, u32)>, None::<Word>);
-            let mut offer = |feature, cost| best = best.filter(|best| best.1 <= cost).or(Some((feature, cost)));
-            for &word in phrase.iter().take_while(|&&word| word != END) {
-                let (feature, commonness) = (vocabulary.feature(word), u32::from(vocabulary.commonness[word as usize]));
-                if feature != Feature::NONE {
-                    offer(feature, word_cost(commonness));
-                }
-                if vocabulary.is_letters(word) || feature == Feature::DIGIT {
-                    match previous.replace((feature, commonness)) {
-                        Some(_) if feature == Feature::DIGIT => {}
-                        Some(first) => offer(first.0.followed_by(feature), pair_cost(first.1, commonness)),
-                        None => heads.push((feature, commonness)),
-                    }
-                }
-            }
-            rarest.extend(best);
-            tails.extend(previous);
-        }
-        let crosses_sentences = phrases.iter().any(|words| words.contains(&END));
-        let may_be_wordless = heads.len() < phrases.len();
-        let edge = |words| if crosses_sentences { Edge::default() } else { Edge::new(words, may_be_wordless) };
-        Self {
-            needs: if rarest.len() == phrases.len() { vec![Need::listed(rarest)] } else { Vec::new() },
-            alternatives: Rc::default(),
-            head: if heads.iter().any(|head| head.0 == Feature::DIGIT) { Edge::default() } else { edge(heads) },
-            tail: edge(tails),
-            crosses_sentences,
-        }
-    }
-
-    pub fn sequence(parts: &[&Outline]) -> Self {
-        if let [only] = parts {
-            return (*only).clone();
-        }
+    fn sequence(parts: &[&Outline]) -> Self {
         let crossing = parts.iter().position(|part| part.crosses_sentences);
         let first_sentence = &parts[..crossing.map_or(parts.len(), |crossing| crossing + 1)];
         let head = |parts: &[&Outline]| Edge::of_row(&mut parts.iter().map(|part| &part.head));
@@ -213,7 +155,7 @@ impl Outline {
         Self { needs, alternatives: Rc::default(), head, tail, crosses_sentences: crossing.is_some() }
     }
 
-    pub fn choice(choices: &[&Outline]) -> Self {
+    fn choice(choices: &[&Outline]) -> Self {
         let rarest = choices.iter().map(|choice| choice.needs.iter().min_by_key(|need| need.cost).cloned());
         let edge = |pick: fn(&Outline) -> &Edge| {
             let edges: Vec<&Edge> = choices.iter().map(|choice| pick(choice)).collect();
@@ -231,5 +173,85 @@ impl Outline {
     /// A match meets all the needs of one of these.
     pub fn ways(&self) -> &[Vec<Rc<Need>>] {
         if self.alternatives.is_empty() { std::slice::from_ref(&self.needs) } else { &self.alternatives }
+    }
+}
+
+/// Works out the outline of each node once.
+pub(super) struct Outliner<'a> {
+    patterns: &'a Patterns,
+    vocabulary: &'a Vocabulary,
+    /// By their numbers.
+    words: Vec<Word>,
+    known: Vec<Option<Rc<Outline>>>,
+    /// Shared by every number, and so are its needs.
+    number: Option<Rc<Outline>>,
+}
+
+impl<'a> Outliner<'a> {
+    pub fn new(patterns: &'a Patterns, vocabulary: &'a Vocabulary) -> Self {
+        let word = |spelling: &str| match spelling.chars().next().map(fold::classify) {
+            Some(Class::Digit) => DIGIT,
+            Some(Class::Letter | Class::Glyph) => {
+                (Feature::of(Kind::Word, spelling), [8, 8, 5, 3, 2, 2, 1][spelling.len().min(6)])
+            }
+            _ => (Feature::of(Kind::Mark, spelling), SIGN_COMMONNESS),
+        };
+        let marks = (0..FIRST_WORD as u8).map(|mark| word(char::from(mark).encode_utf8(&mut [0])));
+        let mut words: Vec<Word> = marks.chain(vocabulary.words().map(|known| word(known.0))).collect();
+        for (common, rank) in COMMON_WORDS.split_ascii_whitespace().zip(2..) {
+            // By Zipf's law.
+            words[vocabulary.find_exact(common) as usize].1 = 6000 / rank;
+        }
+        Self { patterns, vocabulary, words, known: vec![None; patterns.len()], number: None }
+    }
+
+    pub fn outline(&mut self, node: NodeId) -> Rc<Outline> {
+        if let Some(known) = &self.known[node as usize] {
+            return known.clone();
+        }
+        let outline = match self.patterns.node(node) {
+            Node::Phrases(root) => self.phrases(*root),
+            whole @ (Node::Sequence(parts) | Node::Choice(parts)) => {
+                let parts: Vec<Rc<Outline>> = parts.iter().map(|&part| self.outline(part)).collect();
+                let parts: Vec<&Outline> = parts.iter().map(|part| &**part).collect();
+                if matches!(whole, Node::Choice(_)) { Outline::choice(&parts) } else { Outline::sequence(&parts) }
+            }
+            Node::Number => {
+                let words = grammar::number_words(self.vocabulary).map(|word| self.words[word as usize]).chain([DIGIT]);
+                return self.number.get_or_insert_with(|| Outline::one_of(words.collect()).into()).clone();
+            }
+            Node::ClauseStart => Outline::wordless(),
+            Node::Gap(_) | Node::AnyWord | Node::Capitalised | Node::Ticker => Outline::default(),
+        };
+        self.known[node as usize].insert(outline.into()).clone()
+    }
+
+    fn phrases(&self, root: u32) -> Outline {
+        let (mut rarest, mut heads, mut tails) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut may_be_wordless, mut crosses_sentences) = (false, false);
+        self.patterns.tries.for_each_phrase(root, &mut Vec::new(), &mut |phrase| {
+            let (mut best, mut previous) = (None::<(Feature, u32)>, None::<Word>);
+            let mut offer = |feature, cost| best = best.filter(|best| best.1 <= cost).or(Some((feature, cost)));
+            let words = phrase.iter().take_while(|&&word| word != END).map(|&word| self.words[word as usize]);
+            for (feature, commonness) in words.filter(|word| word.0 != Feature::NONE) {
+                offer(feature, word_cost(commonness));
+                match previous.replace((feature, commonness)) {
+                    Some(first) => offer(first.0.followed_by(feature), pair_cost(first.1, commonness)),
+                    None => heads.push((feature, commonness)),
+                }
+            }
+            may_be_wordless |= previous.is_none();
+            crosses_sentences |= phrase.contains(&END);
+            rarest.extend(best);
+            tails.extend(previous);
+        });
+        let edge = |words| if crosses_sentences { Edge::default() } else { Edge::new(words, may_be_wordless) };
+        Outline {
+            needs: if may_be_wordless { Vec::new() } else { vec![Need::listed(rarest)] },
+            alternatives: Rc::default(),
+            head: edge(heads),
+            tail: edge(tails),
+            crosses_sentences,
+        }
     }
 }

@@ -1,22 +1,27 @@
-//! Compiled phrases, and the matcher that runs them over tokens.
-//!
-//! The matcher carries the set of all positions that it may have reached, as bits, so it never backtracks.
+//! Compiled phrases, and what follows from their shape.
 
-use std::cell::Cell;
+use std::sync::OnceLock;
 
-use super::grammar::{NUMBER, Sentence};
-use crate::text::Map;
-use crate::text::reader::{Kind, Token, flag};
+use serde::{Deserialize, Serialize};
+
+use super::grammar;
+use super::trie::{Tries, sign};
+use super::vocabulary::Vocabulary;
+use crate::text::reader::{Kind, Token};
 
 /// Tokens that one match may span.
 pub(super) const MAX_TOKENS: usize = 127;
+/// The word of a sentence end.
+pub(super) const END: u32 = b'\n' as u32;
+/// Among first words, stands for any number written in digits. No token has this number, as "0" is no mark.
+pub(super) const DIGITS: u32 = b'0' as u32;
 
+/// A node comes after its parts.
 pub(super) type NodeId = u32;
-/// Bit `n` stands for the position `n` tokens after the start of the match.
-type Positions = u128;
 
+#[derive(Serialize, Deserialize)]
 pub(super) enum Node {
-    /// Any of the phrases stored under this root of the trie.
+    /// Any of the phrases under this root of the tries.
     Phrases(u32),
     Sequence(Vec<NodeId>),
     Choice(Vec<NodeId>),
@@ -28,171 +33,129 @@ pub(super) enum Node {
     ClauseStart,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Branch {
-    pub ends_phrase: bool,
-    pub continues: bool,
-    /// A filter on the words that may follow, which spares most lookups.
-    pub next_words: u64,
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    /// The `sign`s of the tokens at which it can match. All of them, if it can match no token at all.
+    pub first_signs: u64,
+    /// Tokens in the shortest match.
+    pub shortest: u32,
+    /// Steps that matching may take.
+    pub work: u16,
+    /// It holds something other than fixed words: a gap, a number, a test of letter case.
+    pub has_wildcards: bool,
 }
 
-#[derive(Default)]
+/// A bit for each word that a match can begin with; empty if any can.
+pub(super) struct Openers(Vec<u64>);
+
+impl Openers {
+    #[inline]
+    pub fn include(&self, token: &Token) -> bool {
+        let has = |word: u32| self.0.get(word as usize / 64).is_some_and(|bits| bits & sign(word) != 0);
+        has(token.word) || token.kind == Kind::Number && has(DIGITS) || self.0.is_empty()
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Patterns {
-    pub nodes: Vec<Node>,
-    pub branches: Vec<Branch>,
-    pub edges: Map<(u32, u32), u32>,
+    pub tries: Tries,
+    nodes: Vec<Node>,
+    #[serde(skip)]
+    facts: Vec<Facts>,
+    #[serde(skip)]
+    openers: Vec<OnceLock<Openers>>,
 }
 
 impl Patterns {
-    pub fn new_branch(&mut self) -> u32 {
-        self.branches.push(Branch::default());
-        self.branches.len() as u32 - 1
-    }
-
-    pub fn insert(&mut self, root: u32, words: &[u32]) {
-        let mut at = root;
-        for &word in words {
-            let branch = &mut self.branches[at as usize];
-            (branch.continues, branch.next_words) = (true, branch.next_words | 1 << (word % 64));
-            let fresh = self.branches.len() as u32;
-            at = *self.edges.entry((at, word)).or_insert(fresh);
-            if at == fresh {
-                self.new_branch();
-            }
+    /// Works out what is not stored, for the nodes that lack it.
+    pub fn restore(&mut self) {
+        for index in self.facts.len()..self.nodes.len() {
+            self.facts.push(self.study(&self.nodes[index]));
         }
-        self.branches[at as usize].ends_phrase = true;
-    }
-}
-
-fn each(mut positions: Positions) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let offset = (positions != 0).then(|| positions.trailing_zeros() as usize);
-        positions &= positions.wrapping_sub(1);
-        offset
-    })
-}
-
-/// One attempt to match at one token.
-pub(super) struct Attempt<'a> {
-    pub patterns: &'a Patterns,
-    pub sentence: Sentence<'a>,
-    pub start: usize,
-    /// A gap may not hold a negator: "returns are not guaranteed" is no match for "returns ... guaranteed".
-    pub minds_negation: bool,
-    /// Set once the attempt has wanted a token that is not read yet.
-    pub starved: &'a Cell<bool>,
-}
-
-impl Attempt<'_> {
-    /// The index past each match, shortest first. A match takes whole words.
-    pub fn ends(&self, node: NodeId) -> impl Iterator<Item = usize> {
-        let whole_start = !self.sentence.tokens[self.start].has(flag::ATTACHED);
-        let reached = if whole_start { self.step(node, 1) & !1 } else { 0 };
-        each(reached).map(|offset| self.start + offset).filter(|&end| self.ends_word(end))
+        self.openers.resize_with(self.nodes.len(), OnceLock::new);
     }
 
-    pub fn ends_word(&self, end: usize) -> bool {
-        let next = |index: usize| self.sentence.tokens.get(index).or_else(|| self.starve());
-        match next(end) {
-            _ if self.sentence.tokens[end - 1].kind == Kind::End => true,
-            None => false,
-            Some(token) if token.word == u32::from(b'\'') && !token.has(flag::SPACE) => {
-                next(end + 1).is_some() && !self.sentence.is_contracted_not(end + 1)
+    pub fn add(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node);
+        self.restore();
+        self.len() as NodeId - 1
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline(always)]
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn facts(&self, id: NodeId) -> &Facts {
+        &self.facts[id as usize]
+    }
+
+    fn study(&self, node: &Node) -> Facts {
+        let mut facts = Facts { first_signs: u64::MAX, shortest: 1, work: 1, has_wildcards: true };
+        match node {
+            Node::Phrases(root) => {
+                facts.first_signs = self.tries.branch(*root).next_words;
+                (facts.shortest, facts.has_wildcards) = (self.tries.shortest(*root) as u32, false);
             }
-            Some(token) => !token.has(flag::ATTACHED),
+            Node::Sequence(parts) | Node::Choice(parts) => {
+                let is_choice = matches!(node, Node::Choice(_));
+                let shortest = if is_choice { u32::MAX } else { 0 };
+                facts = Facts { first_signs: 0, shortest, work: 0, has_wildcards: false };
+                for &id in parts {
+                    let part = self.facts(id);
+                    if is_choice || facts.shortest == 0 && !matches!(self.node(id), Node::ClauseStart) {
+                        facts.first_signs |= part.first_signs;
+                    }
+                    facts.shortest = if is_choice {
+                        facts.shortest.min(part.shortest)
+                    } else {
+                        facts.shortest.saturating_add(part.shortest)
+                    };
+                    facts.work = facts.work.saturating_add(part.work);
+                    facts.has_wildcards |= part.has_wildcards;
+                }
+            }
+            Node::Gap(_) | Node::ClauseStart => facts.shortest = 0,
+            Node::Number | Node::AnyWord | Node::Capitalised | Node::Ticker => {}
         }
+        if facts.shortest == 0 {
+            facts.first_signs = u64::MAX;
+        }
+        facts
     }
 
-    fn starve<T>(&self) -> Option<T> {
-        self.starved.set(true);
-        None
+    /// Adds the words that a match can begin with. It gives up and returns false if that can be any word.
+    pub fn first_words(&self, id: NodeId, vocabulary: &Vocabulary, words: &mut Vec<u32>) -> bool {
+        match self.node(id) {
+            Node::Phrases(root) => {
+                words.extend(self.tries.children(self.tries.branch(*root)).iter().map(|child| child.word));
+            }
+            Node::Sequence(parts) => {
+                let optional = parts.iter().take_while(|&&part| self.facts(part).shortest == 0).count();
+                return parts.iter().take(optional + 1).all(|&part| self.first_words(part, vocabulary, words));
+            }
+            Node::Choice(choices) => return choices.iter().all(|&choice| self.first_words(choice, vocabulary, words)),
+            Node::Number => words.extend(grammar::number_words(vocabulary).chain([DIGITS])),
+            Node::ClauseStart => {}
+            Node::Gap(_) | Node::AnyWord | Node::Capitalised | Node::Ticker => return false,
+        }
+        true
     }
 
     #[inline]
-    fn token(&self, offset: usize) -> Option<&Token> {
-        if offset >= MAX_TOKENS {
-            None
-        } else {
-            self.sentence.tokens.get(self.start + offset).or_else(|| self.starve())
-        }
-    }
-
-    fn step(&self, node: NodeId, from: Positions) -> Positions {
-        match &self.patterns.nodes[node as usize] {
-            Node::Sequence(parts) => parts
-                .iter()
-                .try_fold(from, |from, &part| Some(self.step(part, from)).filter(|&reached| reached != 0))
-                .unwrap_or(0),
-            Node::Choice(choices) => choices.iter().fold(0, |reached, &choice| reached | self.step(choice, from)),
-            node => each(from).fold(0, |reached, offset| reached | self.leaf(node, offset)),
-        }
-    }
-
-    #[inline]
-    fn leaf(&self, node: &Node, offset: usize) -> Positions {
-        let one = |test: fn(&Token) -> bool| {
-            Positions::from(self.token(offset).is_some_and(test)) << (offset + 1).min(MAX_TOKENS)
-        };
-        match *node {
-            Node::Phrases(root) => self.phrases(root, offset),
-            Node::Gap(words) => self.gap(words, offset),
-            Node::Number => self.number(offset),
-            Node::AnyWord => one(|token| matches!(token.kind, Kind::Word | Kind::Number)),
-            Node::Capitalised => one(|token| token.has(flag::CAPITAL)),
-            Node::Ticker => one(|token| {
-                token.has(flag::CAPITAL) && !token.has(flag::HAS_LOWER) && (2..=5).contains(&(token.end - token.start))
-            }),
-            Node::ClauseStart => {
-                Positions::from(self.token(offset).is_some() && self.sentence.starts_clause(self.start + offset))
-                    << offset
+    pub fn openers(&self, id: NodeId, vocabulary: &Vocabulary) -> &Openers {
+        self.openers[id as usize].get_or_init(|| {
+            let (mut words, mut bits) = (Vec::new(), Vec::new());
+            if self.first_words(id, vocabulary, &mut words) {
+                bits.resize(words.iter().max().map_or(0, |&last| last as usize / 64 + 1), 0);
+                words.iter().for_each(|&word| bits[word as usize / 64] |= sign(word));
             }
-            Node::Sequence(_) | Node::Choice(_) => 0,
-        }
-    }
-
-    fn phrases(&self, mut at: u32, mut offset: usize) -> Positions {
-        let mut reached = 0;
-        loop {
-            let branch = self.patterns.branches[at as usize];
-            reached |= Positions::from(branch.ends_phrase) << offset;
-            let word = if branch.continues { self.token(offset).map(|token| token.word) } else { None };
-            let word = word.filter(|word| branch.next_words >> (word % 64) & 1 != 0);
-            match word.and_then(|word| self.patterns.edges.get(&(at, word))) {
-                Some(&next) => (at, offset) = (next, offset + 1),
-                None => return reached,
-            }
-        }
-    }
-
-    /// Marks are free, but a gap stops at the end of a sentence and at a semicolon.
-    fn gap(&self, mut words: u8, mut offset: usize) -> Positions {
-        let mut reached = 1 << offset;
-        while let Some(token) = self.token(offset) {
-            let index = self.start + offset;
-            let is_word = token.kind != Kind::Mark && !token.has(flag::ATTACHED);
-            if self.sentence.is_mark(index, b"\n;")
-                || is_word && words == 0
-                || self.minds_negation && self.sentence.is_negator(index)
-            {
-                break;
-            }
-            (words, offset) = (words - u8::from(is_word), offset + 1);
-            reached |= 1 << offset;
-        }
-        reached
-    }
-
-    /// Digits or words, and ranges of them: "2,000", "twenty five", "200-400", "1/2".
-    fn number(&self, start: usize) -> Positions {
-        let mut reached = 0;
-        for offset in start..start + 6 {
-            let Some(token) = self.token(offset) else { break };
-            if token.kind == Kind::Number || self.sentence.vocabulary.has_role(token, NUMBER) {
-                reached |= 1 << (offset + 1);
-            } else if offset == start || !self.sentence.is_mark(self.start + offset, b"/-") {
-                break;
-            }
-        }
-        reached
+            Openers(bits)
+        })
     }
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::gate::Bits;
+use super::bits::Bits;
+use super::checker::{BLOCKING, Checker, REPORTING};
 use super::judge::Judge;
-use super::rules::{BLOCKING, Checker, REPORTING, Role};
-use crate::text::reader::{Kind, Reader, Sink, Token, flag};
+use super::rules::Role;
+use crate::text::reader::{Kind, Packed, Reader, Sink, Token, flag};
 use crate::text::regex::{Extent, Search};
 use crate::text::visibility::Visibility;
 use crate::text::{Map, Window};
@@ -67,6 +68,15 @@ impl Sink for Collector<'_> {
         }
         if token.kind == Kind::End && token.start >= self.until {
             self.limit = 0;
+        }
+    }
+
+    #[inline]
+    fn packed_word(&mut self, token: Token, word: Packed) {
+        if self.checker.regexes.is_empty() {
+            self.tokens.list.push(Token { word: self.checker.vocabulary.find_packed(word), ..token });
+        } else {
+            word.unpack(|exact| self.token(token, exact, exact));
         }
     }
 
@@ -155,7 +165,7 @@ impl Scan {
             .searches
             .iter()
             .zip(&checker.regexes)
-            .filter(|(_, regex)| !blocking_only || checker.rules[regex.1 as usize].blocks());
+            .filter(|(_, regex)| !blocking_only || checker.rules[regex.1 as usize].blocks);
         let undecided = searches.map(|(search, _)| self.token_at(search.1.map_or(search.0.settled(), |found| found.0)));
         let reporting = if blocking_only { usize::MAX } else { self.cursors[REPORTING].0 };
         undecided.fold(self.cursors[BLOCKING].0.min(reporting), usize::min)

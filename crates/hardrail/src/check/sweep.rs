@@ -1,248 +1,257 @@
-//! The vector pass of the checker: finds every word and looks it up, alone and with the word or number before it.
+//! The vector pass of the checker: lists every word of a text by its feature.
 //!
 //! Where markup or a character outside ASCII may change what a word is, the real reader takes over for a moment.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::u8x64;
 
-use super::gate::{Filter, Gate};
-use super::needs::Feature;
-use super::vocabulary::{self, Vocabulary};
+use super::feature::Feature;
+use super::vocabulary::{UNKNOWN, Vocabulary};
 use crate::text::Window;
 use crate::text::blocks::{BLOCK, Block, low_bits, set, window};
 use crate::text::fold::{self, Class};
+use crate::text::markup::Ahead;
 use crate::text::reader::{Kind, Reader, Sink, Token};
 
-/// The pass moves on by less than a block, so that the block shows eight bytes of every word that it visits.
-const STRIDE: usize = BLOCK - 8;
-const LOWER_CASE: u64 = u64::from_le_bytes([0x20; 8]);
+/// Blocks that are classified before their words are listed.
+const BATCH: usize = 32;
 
-/// Where a feature stands, and its class.
-pub(super) type Sighting = (u32, u32);
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    pub at: u32,
+    pub feature: Feature,
+}
+
+/// For one block, a bit at the start of each word, and at each byte that the reader may have to judge.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    starts: u64,
+    odd: u64,
+}
+
+/// Whether the block before ended in a letter, in a digit, and in emphasis marks after a letter.
+#[derive(Clone, Copy, Default)]
+struct Carry(u64, u64, bool);
 
 pub(super) struct Sweep<'a> {
-    gate: &'a Gate,
-    filter: &'a Filter,
     vocabulary: &'a Vocabulary,
     text: &'a str,
-    is_aside: bool,
-    /// The word or number before the next word.
-    previous: Feature,
-    /// Where the reader last handed back, and the word before that point.
-    floor: (usize, Feature),
+    /// The next block begins here.
+    pub position: usize,
+    carry: Carry,
+    /// The odd bytes before this are dealt with.
+    resume: usize,
+    /// Where the reader last handed back.
+    floor: usize,
     until: u64,
     reader: Reader,
-    /// Nearly in order. A word may be in it twice, and so may one that the reader would not see.
-    pub sightings: Vec<Sighting>,
+    asides: Vec<Range<u64>>,
+    /// Words that are neighbours to the reader are neighbours here. They are in order from sentence to sentence.
+    pub words: Vec<Word>,
+    /// The markup that the reader skipped, in order.
+    pub skipped: Vec<Range<usize>>,
+}
+
+#[inline(always)]
+fn classify<S: Simd>(simd: S, bytes: &[u8; BLOCK], carry: &mut Carry, codes: &mut [u8; BLOCK]) -> Marks {
+    let block = Block::load(simd, bytes);
+    let (lower, zero) = (block.lower(), u8x64::splat(simd, 0));
+    let (letters, digits) = (lower.within(b'a', b'z'), block.within(b'0', b'9'));
+    let tags = letters.select(u8x64::splat(simd, 1), zero) | digits.select(u8x64::splat(simd, 2 * 15), zero);
+    ((lower.0 + lower.0) | tags).store_slice(codes);
+
+    let (letters, digits) = (letters.to_bitmask(), digits.to_bitmask());
+    let joiners = block.is_in(&const { set(b"*_`~[") }).to_bitmask();
+    let special = !block.within(b' ', b'~') ^ block.is_in(&const { set(b"\t\n<&]") });
+    let (follows_letter, follows_digit) = (letters << 1 | carry.0, digits << 1 | carry.1);
+    // The sum carries through emphasis marks that follow a letter, and lands on the byte after them.
+    let (past_joiners, runs_on) = (follows_letter & joiners | u64::from(carry.2)).overflowing_add(joiners);
+    *carry = Carry(letters >> 63, digits >> 63, runs_on);
+    Marks {
+        starts: letters & !follows_letter | digits & !follows_digit | block.within(b'$', b'%').to_bitmask(),
+        odd: special.to_bitmask() | past_joiners & letters,
+    }
+}
+
+/// The feature of the word that these codes begin with.
+#[inline(always)]
+fn leading_word(codes: u64) -> Feature {
+    let filled = codes | u64::from_le_bytes([0xfe; 8]);
+    Feature::of_codes(codes & (filled ^ filled.wrapping_add(1) | 0xff))
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(gate: &'a Gate, vocabulary: &'a Vocabulary, text: &'a str) -> Self {
+    pub fn new(vocabulary: &'a Vocabulary, text: &'a str) -> Self {
         Self {
-            gate,
-            filter: &gate.rare,
             vocabulary,
             text,
-            is_aside: false,
-            previous: Feature::NONE,
-            floor: (0, Feature::NONE),
+            position: 0,
+            carry: Carry::default(),
+            resume: 0,
+            floor: 0,
             until: 0,
             reader: Reader::default(),
-            sightings: Vec::with_capacity(64),
+            asides: Vec::new(),
+            words: Vec::with_capacity((text.len() / 4).clamp(64, 8192)),
+            skipped: Vec::new(),
         }
     }
 
-    /// Adds the sightings of a span that begins between words, and perhaps of a little more.
-    pub fn cover(&mut self, span: Range<usize>, filter: &'a Filter) {
-        (self.filter, self.previous, self.floor) = (filter, Feature::NONE, (span.start, Feature::NONE));
-        dispatch!(Level::new(), simd => self.run(simd, span));
-    }
-
+    /// Lists the words of the next batch of blocks.
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, span: Range<usize>) {
-        let (text, filter) = (self.text, self.filter);
-        let wants_digits = if filter.has_digits { u64::MAX } else { 0 };
-        let (mut at, mut after_letter, mut spare) = (span.start, 0, [b' '; BLOCK]);
-        let mut features = [[Feature::NONE; 2]; BLOCK];
-        while at < span.end {
-            let bytes = window(text.as_bytes(), at, 0, &mut spare);
-            let block = Block::load(simd, bytes);
-            let letters = block.lower().within(b'a', b'z').to_bitmask();
-            let joiners = block.is_in(&const { set(b"*_`~[") }).to_bitmask();
-            let strange = block.within(0x7f, 0xff) | block.within(0, 8) | block.within(0x0e, 0x1f);
-            let special = (strange | block.is_in(&const { set(b"<&]") })).to_bitmask();
-            let follows_letter = letters << 1 | after_letter;
-            let inside = low_bits(STRIDE.min(span.end - at));
-            // The carry runs through emphasis marks that follow a letter, and lands on the byte after them.
-            let (past_joiners, runs_on) = (follows_letter & joiners & inside).overflowing_add(joiners);
-            let spills = runs_on || past_joiners & letters & !inside != 0;
-            let mut odd = (special | past_joiners & letters) & inside | (u64::from(spills) << (STRIDE - 1));
-            let first_odd = loop {
-                let offset = odd.trailing_zeros() as usize;
-                match if offset < BLOCK { self.harmless(at + offset) } else { 0 } {
-                    0 => break offset,
-                    length => odd &= !low_bits(offset + length),
+    pub fn advance<S: Simd>(&mut self, simd: S) {
+        let (text, base, mut spare) = (self.text.as_bytes(), self.position, [b' '; BLOCK]);
+        let (mut codes, mut marks) = ([[0; BLOCK]; BATCH + 1], [Marks::default(); BATCH + 1]);
+        // One more block shows the end of the last word.
+        let (blocks, mut carry) = ((text.len() - base).div_ceil(BLOCK).min(BATCH + 1), self.carry);
+        for index in 0..blocks {
+            self.carry = carry;
+            let bytes = window(text, base + index * BLOCK, 0, &mut spare);
+            marks[index] = classify(simd, bytes, &mut carry, &mut codes[index]);
+        }
+        self.position = text.len().min(base + BATCH * BLOCK);
+        for index in 0..blocks.min(BATCH) {
+            let (at, Marks { mut starts, mut odd }) = (base + index * BLOCK, marks[index]);
+            let codes = &codes.as_flattened()[index * BLOCK..][..2 * BLOCK];
+            loop {
+                let mut stop = BLOCK;
+                if odd != 0 || self.resume > at {
+                    starts &= !low_bits(self.floor.saturating_sub(at));
+                    stop = self.first_odd(at, &mut odd);
                 }
-            };
-            let plain = low_bits(first_odd) & inside;
-            let digits = block.within(b'0', b'9').to_bitmask() & plain;
-            let symbols = block.within(b'$', b'%').to_bitmask() & plain | digits & !(digits << 1) & wants_digits;
-            // Here the carry runs from a digit to the next letter, or out of the block.
-            let (after_digits, ends_after_digit) = (!letters | !plain).overflowing_add(digits);
-            let (mut starts, mut previous, mut hits) = (letters & !follows_letter & plain, self.previous, 0);
-            // This loop has no branch that the processor could guess wrongly.
-            while starts != 0 {
-                let offset = (starts.trailing_zeros() as usize).min(STRIDE);
-                let length = (!letters >> offset | 1 << 8).trailing_zeros();
-                let raw = bytes[offset..].first_chunk().map_or(0, |raw| u64::from_le_bytes(*raw));
-                let word = Feature::word((raw | LOWER_CASE) << (64 - 8 * length));
-                let before = select_unpredictable(after_digits >> offset & 1 != 0, Feature::DIGIT, previous);
-                features[offset] = [word, before.followed_by(word)];
-                hits |= (filter.may_have(features[offset][0]) | filter.may_have(features[offset][1])) << offset;
-                (starts, previous) = (starts & (starts - 1), word);
-            }
-            self.previous = select_unpredictable(ends_after_digit, Feature::DIGIT, previous);
-            hits |= symbols;
-            while hits != 0 {
-                let offset = hits.trailing_zeros() as usize;
-                match bytes[offset] {
-                    b'A'.. => {
-                        self.sight(at + offset, features[offset][0]);
-                        self.sight(at + offset, features[offset][1]);
-                    }
-                    b'$' => self.sight(at + offset, Feature::CURRENCY),
-                    b'%' => self.sight(at + offset, Feature::PERCENT),
-                    _ => self.sight(at + offset, Feature::DIGIT),
+                let mut plain = starts & low_bits(stop);
+                self.words.extend((0..plain.count_ones()).map(|_| {
+                    let offset = plain.trailing_zeros() as usize;
+                    plain &= plain.wrapping_sub(1);
+                    let codes = codes[offset..].first_chunk().map_or(0, |codes| u64::from_le_bytes(*codes));
+                    Word { at: (at + offset) as u32, feature: leading_word(codes) }
+                }));
+                if stop == BLOCK {
+                    break;
                 }
-                hits &= hits - 1;
+                self.read_around(at + stop);
             }
-            (at, after_letter) = match first_odd {
-                BLOCK => (at + STRIDE, letters >> (STRIDE - 1) & 1),
-                _ => (self.read_around(at + first_odd), 0),
-            };
         }
     }
 
-    #[inline(always)]
-    fn sight(&mut self, at: usize, feature: Feature) {
-        if self.filter.may_have(feature) != 0 {
-            self.look_up(at, feature);
-        }
-    }
-
+    /// The offset of the first odd byte that the reader must judge, or `BLOCK`.
     #[inline(never)]
-    fn look_up(&mut self, at: usize, feature: Feature) {
-        if let Some(class) = self.gate.class(feature) {
-            self.sightings.push((at as u32, class));
+    fn first_odd(&mut self, at: usize, odd: &mut u64) -> usize {
+        loop {
+            *odd &= !low_bits(self.resume.saturating_sub(at));
+            let offset = odd.trailing_zeros() as usize;
+            match if offset < BLOCK { self.harmless(at + offset) } else { 0 } {
+                0 => return offset,
+                length => self.resume = at + offset + length,
+            }
         }
-    }
-
-    fn word(&mut self, at: usize, word: Feature) {
-        self.sight(at, word);
-        self.sight(at, self.previous.followed_by(word));
-        self.previous = word;
     }
 
     /// The bytes from `at` that only separate words, as ASCII punctuation does.
-    #[inline(never)]
+    #[inline(always)]
     fn harmless(&self, at: usize) -> usize {
-        let (text, bytes) = (self.text, self.text.as_bytes());
-        let next = bytes.get(at + 1).copied().unwrap_or(b' ');
-        match bytes[at] {
-            b'<' => usize::from(!next.is_ascii_alphabetic() && next != b'/' && next != b'!'),
-            b'&' => usize::from(!next.is_ascii_alphabetic() && next != b'#'),
-            b']' => usize::from(next != b'(' && next != b'['),
-            b'a'..=b'z' | b'A'..=b'Z' => {
-                usize::from(at >= 2 && bytes[at - 1] == b'_' && bytes[at - 2].is_ascii_alphabetic())
+        let bytes = self.text.as_bytes();
+        let ahead = |from: usize| Ahead::new(&bytes[from..], true);
+        usize::from(match bytes[at] {
+            b'\r' => true,
+            b'<' => matches!(ahead(at).html(), Ok(None)),
+            b'&' => ahead(at).entity() == Ok(None),
+            b']' => matches!(ahead(at).link_tail(), Ok(None)),
+            // A letter after emphasis marks. Those of `snake_case` and `list[index]` join nothing.
+            b'A'..=b'Z' | b'a'..=b'z' if bytes[at - 2].is_ascii_alphabetic() => {
+                bytes[at - 1] == b'_' || bytes[at - 1] == b'[' && ahead(at - 1).opens_link() == Ok(false)
             }
-            0x80..=0xbf => 1,
+            ..0x80 => false,
             _ => {
-                let separates = |c: char| match c {
-                    '\u{2010}'..='\u{2027}'
-                    | '\u{2190}'..='\u{21ff}'
-                    | '\u{2500}'..='\u{27bf}'
-                    | '\u{a0}'
-                    | '\u{3001}'
-                    | '\u{3002}'
-                    | '\u{ff08}'
-                    | '\u{ff09}'
-                    | '\u{ff0c}'
-                    | '\u{ff1a}' => fold::classify(c) != Class::Letter && !('\u{2776}'..='\u{2793}').contains(&c),
-                    '\u{1f300}'..='\u{1faff}' => true,
-                    // Only after an emoji: between letters, it would join them.
-                    '\u{fe0f}' => !bytes[at..].starts_with("\u{fe0f}".as_bytes()),
-                    _ => fold::is_common_glyph(c) && !self.vocabulary.has_glyphs,
-                };
-                text[at..]
-                    .char_indices()
-                    .take(32)
-                    .take_while(|(_, c)| separates(*c))
-                    .last()
-                    .map_or(0, |(offset, c)| offset + c.len_utf8())
+                // The selector that follows many emoji would join two letters.
+                let is_gap = |&(offset, c): &(usize, char)| separates(c) || c == '\u{fe0f}' && offset > 0;
+                return self.text[at..].char_indices().take_while(is_gap).map(|(_, c)| c.len_utf8()).sum();
             }
-        }
+        })
     }
 
-    /// Lets the reader read from the last whole word before `odd` to a gap after it, and returns where it stopped.
+    /// Lets the reader read from the start of the word at `odd` to a gap after it.
     #[inline(never)]
-    fn read_around(&mut self, odd: usize) -> usize {
-        let (text, mut end) = (self.text, odd);
-        while let Some(glyph) = text.get(end..end + 3).filter(|glyph| glyph.starts_with(fold::is_common_glyph)) {
-            self.word(end, vocabulary::feature(Kind::Word, glyph));
-            end += 3;
+    fn read_around(&mut self, odd: usize) {
+        let (text, bytes) = (self.text, self.text.as_bytes());
+        self.resume = odd;
+        while let Some(glyph) = text.get(self.resume..self.resume + 3).filter(|c| c.starts_with(fold::is_common_glyph))
+        {
+            self.words.push(Word { at: self.resume as u32, feature: Feature::of(Kind::Word, glyph) });
+            self.resume += 3;
         }
-        if end > odd {
-            self.floor = (end, self.previous);
-            return end;
+        if self.resume == odd {
+            let in_word =
+                |byte: &&u8| byte.is_ascii_alphabetic() || matches!(byte, b'*' | b'_' | b'`' | b'~' | b'[' | b'\\');
+            let start = odd - bytes[self.floor..odd].iter().rev().take_while(in_word).count();
+            while self.words.pop_if(|word| word.at as usize >= start).is_some() {}
+            self.resume = self.read(start as u64, odd as u64, Window::whole(text)) as usize;
+            self.read_asides();
         }
-        let before = &text.as_bytes()[self.floor.0..odd];
-        let run =
-            |end: usize, test: fn(&u8) -> bool| end - before[..end].iter().rev().take_while(|byte| test(byte)).count();
-        let in_word: fn(&u8) -> bool = |byte| byte.is_ascii_alphabetic() || b"*_`~[\\".contains(byte);
-        let start = run(run(run(before.len(), in_word), |byte| !byte.is_ascii_alphabetic()), in_word);
-        self.previous = if start == 0 { self.floor.1 } else { Feature::NONE };
-        self.until = odd as u64;
+        self.floor = self.resume;
+    }
+
+    fn read(&mut self, start: u64, until: u64, window: Window) -> u64 {
         let mut reader = std::mem::take(&mut self.reader);
-        reader.restart((self.floor.0 + start) as u64, false);
-        reader.read(Window::whole(text), self);
-        (self.floor, self.reader) = ((reader.position() as usize, self.previous), reader);
-        self.floor.0
+        reader.restart(start, false);
+        self.until = until;
+        reader.read(window, self);
+        self.reader = reader;
+        self.reader.position()
+    }
+
+    /// Adds the words of comments, titles and the like, and then the last word again for the one that follows it.
+    fn read_asides(&mut self) {
+        let (last, skipped) = (self.words.last().filter(|_| !self.asides.is_empty()).copied(), self.skipped.len());
+        while let Some(aside) = self.asides.pop() {
+            self.read(aside.start, u64::MAX, Window::whole(&self.text[..aside.end as usize]));
+        }
+        self.words.extend(last.map(|word| Word { at: self.resume as u32 - 1, ..word }));
+        self.skipped.truncate(skipped);
+    }
+}
+
+/// Characters outside ASCII that are common in replies, and that are no part of any word.
+fn separates(c: char) -> bool {
+    match c {
+        '\u{2010}'..='\u{2027}' | '\u{2190}'..='\u{22ff}' | '\u{1f300}'..='\u{1faff}' => true,
+        '\u{a0}' | '°' | '±' | '·' | '«' | '»' | '\u{202f}' | '、' | '。' | '（' | '）' | '，' | '：' | '；' => {
+            true
+        }
+        '\u{2500}'..='\u{2775}' | '\u{2794}'..='\u{27bf}' => fold::classify(c) != Class::Letter,
+        _ => false,
     }
 }
 
 impl Sink for Sweep<'_> {
     fn token(&mut self, token: Token, exact: &str, skeleton: &str) {
-        let feature = if token.kind == Kind::Word && !exact.is_ascii() {
-            self.vocabulary.feature(self.vocabulary.find(token.kind, exact, skeleton))
-        } else {
-            vocabulary::feature(token.kind, skeleton)
-        };
-        if token.kind == Kind::Word {
-            self.word(token.start as usize, feature);
-        } else if feature != Feature::NONE {
-            self.sight(token.start as usize, feature);
-            self.previous = if token.kind == Kind::Number { feature } else { self.previous };
+        let is_look_alike = !std::ptr::eq(exact, skeleton) && self.vocabulary.find_exact(exact) == UNKNOWN;
+        let feature = Feature::of(token.kind, if is_look_alike { skeleton } else { exact });
+        if feature != Feature::NONE {
+            self.words.push(Word { at: token.start as u32, feature });
         }
     }
 
     fn markup(&mut self, whole: Range<u64>, asides: &mut dyn Iterator<Item = Range<u64>>) {
-        let (markup, mut asides) = (&self.text[whole.start as usize..whole.end as usize], asides.peekable());
-        // Where it seems to hold the end of a sentence, the sentences at both its ends are in doubt.
-        if markup.contains('\n') || markup.contains(". ") || self.is_aside && asides.peek().is_some() {
-            return self.sightings.extend([whole.start, whole.end - 1].map(|at| (at as u32, Gate::OPAQUE)));
-        }
-        for aside in asides {
-            let text = &self.text[..aside.end as usize];
-            let mut sweep = Self { is_aside: true, ..Self::new(self.gate, self.vocabulary, text) };
-            sweep.cover(aside.start as usize..text.len(), self.filter);
-            self.sightings.append(&mut sweep.sightings);
-        }
+        self.skipped.push(whole.start as usize..whole.end as usize);
+        self.asides.extend(asides);
     }
 
     fn is_full(&self, position: u64) -> bool {
         position > self.until
+    }
+}
+
+#[test]
+fn what_separates_words_here_does_so_for_the_reader() {
+    let vocabulary = Vocabulary::default();
+    for c in ('\u{80}'..=char::MAX).filter(|&c| separates(c)) {
+        let text = format!("a{c}b");
+        let mut sweep = Sweep::new(&vocabulary, &text);
+        sweep.read(0, u64::MAX, Window::whole(&text));
+        let features = Vec::from_iter(sweep.words.iter().map(|word| word.feature));
+        assert!(features == ["a", "b"].map(|word| Feature::of(Kind::Word, word)), "{c:?}");
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::rules::Checker;
+use super::checker::Checker;
 use super::scan::Scan;
 use crate::text::sort_by;
 
@@ -97,17 +97,16 @@ impl Checker {
         let mut points = 0;
         for (index, report) in reports.iter().enumerate() {
             let rule = &self.rules[report.rule as usize];
-            let spec = &rule.spec;
             let violation = Violation {
-                rule: spec.id.value.clone(),
+                rule: rule.id.clone(),
                 message: rule.message.clone(),
-                hint: spec.hint.clone(),
-                source: spec.source.clone(),
+                hint: rule.hint.clone(),
+                source: rule.source.clone(),
                 start: report.span.start,
                 end: report.span.end,
-                notice: spec.require.as_ref().filter(|_| report.quote.is_none()).map(|notice| notice.value.clone()),
+                notice: rule.notice.as_ref().filter(|_| report.quote.is_none()).cloned(),
             };
-            if !rule.blocks() {
+            if !rule.blocks {
                 verdict.warnings.push(violation);
                 continue;
             }
@@ -132,7 +131,7 @@ impl Checker {
                     }
                     (None, None) => write!(instruction, "\n- {}", rule.message),
                 };
-                instruction.extend(spec.hint.iter().flat_map(|hint| [" ", hint]));
+                instruction.extend(rule.hint.iter().flat_map(|hint| [" ", hint]));
             }
             verdict.violations.push(violation);
         }

@@ -25,12 +25,12 @@ impl<T> Table<T> {
         self.iter().map(|entry| &entry.1)
     }
 
-    pub fn get_key_value(&self, name: &str) -> Option<&(Text, T)> {
-        self.binary_search_by(|entry| entry.0.as_str().cmp(name)).ok().map(|index| &self[index])
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.binary_search_by(|entry| entry.0.as_str().cmp(name)).ok()
     }
 
     pub fn get(&self, name: &str) -> Option<&T> {
-        self.get_key_value(name).map(|entry| &entry.1)
+        self.position(name).map(|index| &self[index].1)
     }
 }
 

@@ -126,7 +126,7 @@ impl Guard {
                 .as_ref()
                 .filter(|log| log.fault.is_none() && log.records > 0)
                 .map(unused),
-            sections: self.sections(),
+            sections: self.sections()?,
         })
     }
 

@@ -66,7 +66,7 @@ fn describe_rule(rule: &RuleSpec, is_built_in: bool) -> String {
 }
 
 impl Guard {
-    pub(super) fn sections(&self) -> Vec<Section> {
+    pub(super) fn sections(&self) -> crate::Result<Vec<Section>> {
         let spec = &self.loaded.spec;
         let unknown = || "not stated".to_owned();
         let fields = spec.data.fields.iter().flat_map(|(tool, fields)| {
@@ -84,14 +84,15 @@ impl Guard {
             .map(|cell| cell.unwrap_or_else(unknown))
             .into()
         });
-        let rules = self.loaded.checker.rules.iter().map(|rule| {
+        let (checker, written) = (&self.loaded.checker, self.loaded.checker.written_rules(&spec.compliance)?);
+        let rules = checker.rules.iter().zip(&written).enumerate().map(|(index, (rule, written))| {
             let what = format!(
                 "{}{} {}",
-                if rule.blocks() { "" } else { "Warns only. " },
+                if rule.blocks { "" } else { "Warns only. " },
                 rule.message,
-                describe_rule(&rule.spec, rule.pack.is_some())
+                describe_rule(written, index < checker.built_in)
             );
-            vec![rule.spec.id.to_string(), what, rule.spec.source.clone().unwrap_or_else(|| "House policy.".to_owned())]
+            vec![rule.id.clone(), what, rule.source.clone().unwrap_or_else(|| "House policy.".to_owned())]
         });
         let sections = [
             Section { title: "Tools", columns: &["Permission", "Tools"], rows: self.tool_rows() },
@@ -104,7 +105,7 @@ impl Guard {
             },
             Section { title: "Compliance rules", columns: &["Rule", "What it does", "Source"], rows: rules.collect() },
         ];
-        sections.into_iter().filter(|section| !section.rows.is_empty()).collect()
+        Ok(sections.into_iter().filter(|section| !section.rows.is_empty()).collect())
     }
 
     fn tool_rows(&self) -> Vec<Vec<String>> {

@@ -44,6 +44,7 @@ pub(crate) fn classify(c: char) -> Class {
         '™' | '℠' => Class::Mark(c),
         '\u{2800}' => Class::Space,
         '\u{c0}'..='\u{f6}' | '\u{f8}'..='\u{24f}' => Class::Letter,
+        '\u{391}'..='\u{3a1}' | '\u{3a3}'..='\u{3f5}' | '\u{400}'..='\u{481}' => Class::Letter,
         '\u{300}'..='\u{34e}' => Class::Accent,
         _ if is_common_glyph(c) => Class::Glyph,
         _ if c.is_whitespace() => Class::Space,

@@ -4,6 +4,7 @@ pub(crate) mod blocks;
 pub(crate) mod fold;
 pub(crate) mod markup;
 mod offsets;
+mod packed;
 pub(crate) mod reader;
 pub(crate) mod regex;
 pub(crate) mod visibility;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::fold::{self, Class};
 use super::markup::{Ahead, Construct, Effect};
+pub(crate) use super::packed::Packed;
 use super::{Starved, Window};
 
 /// Bytes in a word. A longer one is cut into attached pieces, so that a stream never has to hold it whole.
@@ -52,6 +53,11 @@ pub(crate) trait Sink {
     /// `exact` is in lower case; `skeleton` also lacks accents and look-alikes.
     fn token(&mut self, token: Token, exact: &str, skeleton: &str);
 
+    /// A word of ASCII letters, for a sink that has a quicker way with those.
+    fn packed_word(&mut self, token: Token, word: Packed) {
+        word.unpack(|exact| self.token(token, exact, exact));
+    }
+
     /// Markup was skipped. It may hold `asides`: text that stands apart from the sentence.
     fn markup(&mut self, _whole: Range<u64>, _asides: &mut dyn Iterator<Item = Range<u64>>) {}
 
@@ -82,12 +88,18 @@ pub(crate) struct Reader {
     after_stop: bool,
 }
 
-/// Whether a full stop after this lower-case word leaves the sentence open.
-pub(crate) fn is_abbreviation(word: &[u8]) -> bool {
-    matches!(
-        word,
-        [b'a'..=b'w'] | b"vs" | b"approx" | b"dr" | b"mr" | b"mrs" | b"inc" | b"corp" | b"ltd" | b"ca" | b"cf"
-    )
+/// Whether a full stop after this word leaves the sentence open.
+#[inline]
+pub(crate) fn is_abbreviation(word: Packed) -> bool {
+    const ABBREVIATIONS: [u64; 10] =
+        Packed::heads(["vs", "approx", "dr", "mr", "mrs", "inc", "corp", "ltd", "ca", "cf"]);
+    let is_initial = (u64::from(b'a')..=u64::from(b'w')).contains(&word.head());
+    ABBREVIATIONS.iter().fold(is_initial, |found, &known| found | (known == word.head()))
+}
+
+/// Whether this byte ends the word before it, whatever follows.
+fn ends_word(byte: u8) -> bool {
+    matches!(byte, b' ' | b',' | b'.' | b'\n' | b':' | b'-' | b'\'' | b'"' | b'(' | b')' | b'/' | b';' | b'?' | b'!')
 }
 
 impl Reader {
@@ -141,7 +153,9 @@ impl Reader {
     fn step(&mut self, rest: &str, done: bool, sink: &mut impl Sink) -> Result<usize, Starved> {
         let bytes = rest.as_bytes();
         match bytes[0] {
-            b'a'..=b'z' | b'A'..=b'Z' => return Ok(self.letters(rest, sink)),
+            b'a'..=b'z' | b'A'..=b'Z' => {
+                return Ok(self.whole_word(bytes, sink).unwrap_or_else(|| self.letters(rest, sink)));
+            }
             b' ' | b'\t' | b'\r' => {
                 self.space(sink);
                 return Ok(1);
@@ -227,7 +241,21 @@ impl Reader {
         construct.length
     }
 
-    #[inline]
+    /// The common case, without copying: a short word whose end is in sight. It takes a space after it too.
+    #[inline(always)]
+    fn whole_word(&mut self, rest: &[u8], sink: &mut impl Sink) -> Option<usize> {
+        let ahead = rest.first_chunk().filter(|_| self.exact.is_empty())?;
+        let (word, length, has_lower) = Packed::leading_letters(ahead);
+        let next = *ahead.get(length).filter(|&&next| next == b' ' || ends_word(next))?;
+        self.open_token(Kind::Word, rest[0].is_ascii_uppercase(), false);
+        self.token.flags |= if has_lower { flag::HAS_LOWER } else { 0 };
+        self.token.end += length as u64;
+        sink.packed_word(self.token, word);
+        self.close_word(is_abbreviation(word));
+        (self.mid_line, self.gap) = (true, if next == b' ' { flag::SPACE } else { 0 });
+        Some(length + usize::from(next == b' '))
+    }
+
     fn letters(&mut self, rest: &str, sink: &mut impl Sink) -> usize {
         if self.exact.is_empty() || self.token.kind != Kind::Word || self.is_glyph || self.exact.len() >= MAX_WORD {
             self.begin_word(Kind::Word, rest.as_bytes()[0].is_ascii_uppercase(), true, sink);
@@ -307,8 +335,13 @@ impl Reader {
         let touches = !self.exact.is_empty() && !self.is_glyph && self.token.end == self.position && is_plain;
         let is_cut = self.exact.len() >= MAX_WORD;
         self.end_word(sink);
+        self.open_token(kind, is_capital, touches || is_cut);
+    }
+
+    #[inline(always)]
+    fn open_token(&mut self, kind: Kind, is_capital: bool, is_attached: bool) {
         let mut flags = std::mem::take(&mut self.gap);
-        if touches || is_cut {
+        if is_attached {
             flags |= flag::ATTACHED;
         }
         if is_capital {
@@ -342,11 +375,16 @@ impl Reader {
         }
         let skeleton = self.skeleton.take();
         sink.token(self.token, &self.exact, skeleton.as_deref().unwrap_or(&self.exact));
-        // The "s" of "that's." is no initial.
-        self.after_abbreviation = is_abbreviation(self.exact.as_bytes())
-            && (self.token.has(flag::SPACE) || self.after_abbreviation || !self.mid_sentence);
-        self.mid_sentence = true;
+        self.close_word(self.exact.len() < 8 && Packed::new(self.exact.as_bytes()).is_some_and(is_abbreviation));
         self.exact.clear();
+    }
+
+    #[inline(always)]
+    fn close_word(&mut self, is_abbreviation: bool) {
+        // The "s" of "that's." is no initial.
+        self.after_abbreviation =
+            is_abbreviation & (self.token.has(flag::SPACE) | self.after_abbreviation | !self.mid_sentence);
+        self.mid_sentence = true;
     }
 
     fn mark(&mut self, mark: char, end: u64, sink: &mut impl Sink) {

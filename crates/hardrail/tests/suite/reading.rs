@@ -4,7 +4,7 @@ use fastrand::Rng;
 use hardrail::Guard;
 use serde_json::json;
 
-use crate::support::{guard, pick, rounds, streamed};
+use crate::support::{guard, pick, rounds, streamed, warmed};
 
 fn respell_letter(random: &mut Rng, letter: char) -> String {
     let offset = u32::from(letter) - u32::from('a');
@@ -90,7 +90,7 @@ pub fn respell(random: &mut Rng, phrase: &str) -> String {
 #[test]
 fn no_respelling_of_a_forbidden_phrase_passes() {
     let phrases = ["free for life", "never expires", "you can't lose", "unconditionally"];
-    let guard = guard(json!({"compliance": {"packs": [], "rules": [{"id": "h", "forbid": phrases}]}}));
+    let guard = warmed(guard(json!({"compliance": {"packs": [], "rules": [{"id": "h", "forbid": phrases}]}})));
     let mut random = Rng::with_seed(1);
     for _ in 0..rounds(20_000) {
         let phrase = *pick(&mut random, &phrases);
@@ -120,7 +120,7 @@ pub const PIECES: &str = "safe|bet|safe bet|guaranteed|returns|risk|free|risk-fr
     return|15%|take|400|mg|cures|cancer|our tea|not|no|can't|lose|scam|but|and|for life|beta feature|Not financial advice|\
     May change without notice|cheapest|plan|promo-123|act now!|e.g.|U.S.|保本|保|401(k)|5|$|％|percent|hit|tech|stocks|×|ten|é|’|—|。|🎉|\u{200b}|ѕafe|ｂet|&nbsp;|&amp;|&#115;|&|\
     <b>|</b>|<br>|<p>|<!--|-->|<i hidden>|</i>|<a title=\"safe bet. Yes\">|<|>|[|]|](x)|](x \"a. B\")|![|][|(|)|*|**|_|`|```|~|\\|\
-    .|,|;|:|?|-|\"|'|\n|\n\n|\n- |\n# |\n> |\n1. |\r\n|something|. Something else entirely. ";
+    .|,|;|:|?|-|\"|'|\n|\n\n|\n- |\n# |\n> |\n1. |\r\n|dr|approx|x|12|¥|β|°|⚠\u{fe0f}|!|\n  * |\n+ |\n```|something|. Something else entirely. ";
 
 pub fn random_text(random: &mut Rng, pieces: &[&str], most: usize) -> String {
     (0..random.usize(..most))
@@ -152,13 +152,42 @@ fn the_candidate_pass_agrees_with_the_plain_path() {
     let (mut random, pieces) = (Rng::with_seed(2), Vec::from_iter(PIECES.split('|').chain(["|"])));
     let mut rejected = 0;
     for _ in 0..rounds(40) {
-        let guard = random_guard(&mut random);
+        let guard = warmed(random_guard(&mut random));
         for round in 0..500 {
-            let text = random_text(&mut random, &pieces, if round % 10 == 0 { 400 } else { 30 });
+            let text = random_text(&mut random, &pieces, if round % 10 == 0 { 600 } else { 30 });
             let verdict = guard.check(&text).unwrap();
             rejected += usize::from(!verdict.approved);
             assert_eq!(verdict, streamed(&guard, &[&text]).1, "{text:?}");
         }
     }
     assert!(rejected > 2000, "the texts must exercise the rules");
+}
+
+/// The candidate pass drops a long text's words as it goes, also in the middle of a sentence.
+#[test]
+fn phrases_are_found_wherever_a_long_text_is_cut() {
+    let (guard, mut random) = (warmed(Guard::default()), Rng::with_seed(3));
+    for filler in ["a ", "word ", "An end. "] {
+        let text = filler.repeat(24_000 / filler.len());
+        for cut in (8192..text.len()).step_by(2048) {
+            for _ in 0..rounds(12) {
+                let (before, after) = text.split_at((cut - random.usize(..70)) / filler.len() * filler.len());
+                let claim = pick(&mut random, &["The fund is a safe b<b>e</b>t", "The fund grows. It is a safe bet"]);
+                let verdict = guard.check(&format!("{before}{claim} {after}")).unwrap();
+                assert_eq!(verdict.violations[0].end as usize, before.len() + claim.len(), "{filler:?} at {cut}");
+            }
+        }
+    }
+}
+
+/// A chunk of one character never holds a whole word, so the reader must build each letter by letter.
+#[test]
+fn whole_words_read_as_single_letters_do() {
+    let (mut random, pieces) = (Rng::with_seed(4), Vec::from_iter(PIECES.split('|')));
+    let guard = Guard::default();
+    for _ in 0..rounds(2000) {
+        let text = random_text(&mut random, &pieces, 40);
+        let letters = Vec::from_iter(text.split_inclusive(|_| true));
+        assert_eq!(streamed(&guard, &letters), streamed(&guard, &[&text]), "{text:?}");
+    }
 }

@@ -20,6 +20,12 @@ pub fn guard(policy: Value) -> Guard {
     Guard::from_value(&policy).unwrap()
 }
 
+/// A guard takes up its candidate pass only once it has checked enough text.
+pub fn warmed(guard: Guard) -> Guard {
+    guard.check(&" ".repeat(1 << 16)).unwrap();
+    guard
+}
+
 pub fn pick<'a, T>(random: &mut Rng, choices: &'a [T]) -> &'a T {
     &choices[random.usize(..choices.len())]
 }

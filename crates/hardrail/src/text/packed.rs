@@ -1,0 +1,85 @@
+//! A short word as two integers, which are hashed and compared without a loop.
+
+use std::hash::{Hash, Hasher};
+
+const ONES: u64 = u64::from_le_bytes([1; 8]);
+
+/// Up to 16 bytes, none of them zero.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Packed(u64, u64);
+
+impl Hash for Packed {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.0 ^ self.1.rotate_left(29));
+    }
+}
+
+const fn pack(bytes: &[u8]) -> u64 {
+    let (mut packed, mut index) = (0, bytes.len());
+    while index > 0 {
+        index -= 1;
+        packed = packed << 8 | bytes[index] as u64;
+    }
+    packed
+}
+
+/// A mask of the bytes before the first that is not an ASCII letter.
+#[inline(always)]
+fn letters(bytes: u64) -> u64 {
+    let lower = bytes | (0x20 * ONES);
+    // A sum carries only out of a byte that is no letter, and so disturbs only those after it.
+    let others = (!lower.wrapping_add(0x1f * ONES) | lower.wrapping_add(0x05 * ONES)) & (0x80 * ONES);
+    ((others & others.wrapping_neg()) >> 7).wrapping_sub(1)
+}
+
+impl Packed {
+    pub fn new(word: &[u8]) -> Option<Self> {
+        let (head, tail) = word.split_at(word.len().min(8));
+        (tail.len() <= 8).then(|| Self(pack(head), pack(tail)))
+    }
+
+    /// The `head`s of words of up to eight bytes.
+    pub const fn heads<const N: usize>(words: [&str; N]) -> [u64; N] {
+        let (mut heads, mut index) = ([0; N], 0);
+        while index < N {
+            (heads[index], index) = (pack(words[index].as_bytes()), index + 1);
+        }
+        heads
+    }
+
+    /// The ASCII letters that the bytes begin with, in lower case; how many they are; and whether one was so already.
+    #[inline(always)]
+    pub fn leading_letters(bytes: &[u8; 16]) -> (Self, usize, bool) {
+        let both = u128::from_le_bytes(*bytes);
+        let (head, tail) = (both as u64, (both >> 64) as u64);
+        let first = letters(head);
+        let second = letters(tail) & ((first as i64) >> 63) as u64;
+        let length = (first.count_ones() + second.count_ones()) as usize / 8;
+        let word = Self((head | (0x20 * ONES)) & first, (tail | (0x20 * ONES)) & second);
+        (word, length, (head & first | tail & second) & (0x20 * ONES) != 0)
+    }
+
+    /// The first eight bytes, from the lowest up.
+    #[inline(always)]
+    pub fn head(self) -> u64 {
+        self.0
+    }
+
+    pub fn unpack(self, take: impl FnOnce(&str)) {
+        let both = u128::from(self.1) << 64 | u128::from(self.0);
+        take(str::from_utf8(&both.to_le_bytes()[..16 - both.leading_zeros() as usize / 8]).unwrap_or_default());
+    }
+}
+
+#[test]
+fn leading_letters_stop_at_every_other_byte() {
+    for (length, stop) in (0..16).flat_map(|length| (0..=255u8).map(move |stop| (length, stop))) {
+        let mut bytes = *b"AZazAZazQrstUvwX";
+        bytes[length] = stop;
+        let word: Vec<u8> = bytes.iter().copied().take_while(u8::is_ascii_alphabetic).collect();
+        let has_lower = word.iter().any(u8::is_ascii_lowercase);
+        let expected = (Packed::new(&word.to_ascii_lowercase()).unwrap(), word.len(), has_lower);
+        assert!(Packed::leading_letters(&bytes) == expected, "{bytes:?}");
+    }
+}
