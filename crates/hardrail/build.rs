@@ -42,13 +42,16 @@ fn decompositions(tables: &mut String) -> std::fmt::Result {
     let changed = runs(|c| !('\u{ac00}'..='\u{d7a3}').contains(&c) && decomposed(c) != c.to_string());
     let (mut targets, mut longer) = (Vec::new(), String::new());
     for text in changed.iter().flat_map(|&(first, length, _)| (first..).take(length.into())).map(decomposed) {
-        targets.push(text.parse::<char>().map(u32::from).unwrap_or_else(|_| {
+        let target = text.parse::<char>().map(u32::from).unwrap_or_else(|_| {
             longer.extend([text.as_str(), "\n"]);
             0x11_0000 + (longer.len() - text.len() - 1) as u32
-        }));
+        });
+        targets.push(target);
     }
     writeln!(tables, "static DECOMPOSING: &[Run] = &{changed:?};")?;
-    writeln!(tables, "static DECOMPOSITIONS: &[u32] = &{targets:?};")?;
+    // Each byte in a table of its own, where the upper ones repeat and so compress.
+    let bytes = [0, 8, 16].map(|shift| Vec::from_iter(targets.iter().map(|target| (target >> shift) as u8)));
+    writeln!(tables, "static DECOMPOSITIONS: [&[u8]; 3] = [&{:?}, &{:?}, &{:?}];", bytes[0], bytes[1], bytes[2])?;
     writeln!(tables, "static LONG_DECOMPOSITIONS: &str = {longer:?};")?;
     writeln!(tables, "static COMBINING: &[Run] = &{:?};", runs(unicode_normalization::char::is_combining_mark))
 }

@@ -5,6 +5,12 @@ export type Args = Record<string, unknown>;
 
 /** Whether a call may run, and why. Printing or serialising it shows none of the call's values. */
 export class Decision implements DecisionFields {
+  declare readonly outcome: Outcome;
+  declare readonly rule: string;
+  declare readonly reason: string;
+  declare readonly instead: string | null;
+  declare readonly tool: string | null;
+  declare readonly ticket: string | null;
   readonly #preview: string | null;
   readonly #args: Args | undefined;
 
@@ -28,13 +34,6 @@ export class Decision implements DecisionFields {
     this.#preview = preview;
     this.#args = args;
   }
-
-  readonly outcome: Outcome;
-  readonly rule: string;
-  readonly reason: string;
-  readonly instead: string | null;
-  readonly tool: string | null;
-  readonly ticket: string | null;
 
   /** The call with its real values, for the person who approves it. */
   get preview(): string | null {

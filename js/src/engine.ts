@@ -1,13 +1,12 @@
-import type { Finding, Verdict } from "./types.js";
-
 /** Answers one of the core's questions with JSON, or with nothing if the host does not supply it. */
 export type Callback = (operation: string, args: string) => string | undefined;
 
 /** What the addon and the wasm module both offer. */
 export interface GuardEngine {
   setEnv(variables: string): void;
-  check(draft: string): Verdict | null;
-  scan(text: string): Finding[];
+  /** These three give nothing when there is nothing to report or to hide. The first two give JSON. */
+  check(draft: string): string | null | undefined;
+  scan(text: string): string | null | undefined;
   redact(text: string): string | null | undefined;
   /** Returns the number of the decision's wording, or zero if it has none. */
   authorize(call: string, host: Callback): number;

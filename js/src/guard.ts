@@ -7,6 +7,7 @@ import { type Generate, rewrite } from "./reply.js";
 import { Session, type SessionOptions } from "./session.js";
 import { Stream, type StreamOptions } from "./stream.js";
 import type { ComplianceResult, Digest, Finding, Outcome, Policy, Reply, Verdict } from "./types.js";
+import { toVerdict } from "./verdict.js";
 
 export interface DigestOptions {
   /** Without it, the fields that the policy's `data.fields` lists for `tool`. */
@@ -97,9 +98,7 @@ export class Guard {
 
   check(draft: string): Verdict {
     try {
-      return (
-        this.#engine.check(admitText(draft)) ?? { approved: true, violations: [], warnings: [], instruction: null }
-      );
+      return toVerdict(this.#engine.check(admitText(draft)));
     } catch (error) {
       throw fromEngine(error);
     }
@@ -111,7 +110,8 @@ export class Guard {
 
   scan(text: string): Finding[] {
     try {
-      return this.#engine.scan(admitText(text));
+      const findings = this.#engine.scan(admitText(text));
+      return findings ? JSON.parse(findings) : [];
     } catch (error) {
       throw fromEngine(error);
     }

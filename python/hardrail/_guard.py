@@ -104,11 +104,11 @@ class Guard(Speaker):
         return self._engine.call(operation, args, self._host, shape_of)
 
     def check(self, draft: str) -> Verdict:
-        return _results.verdict(self._engine.check(draft))
+        return _results.checked(self._engine.check(draft))
 
     def check_batch(self, drafts: Iterable[str]) -> list[Verdict]:
         """Checks many drafts with the GIL released."""
-        return [_results.verdict(fields) for fields in self._engine.check_batch(list(drafts))]
+        return [_results.checked(fields) for fields in self._engine.check_batch(list(drafts))]
 
     def scan(self, text: str) -> list[Finding]:
         return [Finding(*fields) for fields in self._engine.scan(text)]

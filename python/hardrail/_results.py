@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import starmap
 from typing import Any
 
 from ._errors import NotAllowed
@@ -33,9 +34,15 @@ def decision(fields: tuple[Any, ...], args: Any) -> Decision:
     return result
 
 
-def verdict(fields: dict[str, Any] | None) -> Verdict:
+def checked(fields: tuple[Any, ...] | None) -> Verdict:
+    """Takes the compact form that the engine's `check` gives."""
     if fields is None:
         return Verdict(True, [], [], None)
+    approved, violations, warnings, instruction = fields
+    return Verdict(approved, [*starmap(Violation, violations)], [*starmap(Violation, warnings)], instruction)
+
+
+def verdict(fields: dict[str, Any]) -> Verdict:
     violations = [Violation(**violation) for violation in fields["violations"]]
     warnings = [Violation(**warning) for warning in fields["warnings"]]
     return Verdict(fields["approved"], violations, warnings, fields["instruction"])

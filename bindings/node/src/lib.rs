@@ -1,11 +1,10 @@
 //! Forwards Node's calls to the core. Values cross as JSON text, which V8 reads and writes faster than objects are built.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 
 use hardrail::bridge::{self, Wordings};
 use hardrail::{Guard, Host, Session, Stream, Unit};
-use napi::bindgen_prelude::{FnArgs, Function, Utf16String};
+use napi::bindgen_prelude::{External, FnArgs, Function, Utf16String};
 use napi::{Env, JsString, Result};
 use napi_derive::napi;
 
@@ -15,7 +14,7 @@ type Callback<'a> = Function<'a, FnArgs<(String, String)>, Option<String>>;
 const KEPT_BYTES: usize = 1 << 20;
 
 fn throw(error: hardrail::Error) -> napi::Error {
-    napi::Error::from_reason(bridge::describe(&error).to_string())
+    napi::Error::from_reason(bridge::json(&bridge::describe(&error)))
 }
 
 fn host(callback: &Callback<'_>) -> impl Host {
@@ -39,88 +38,79 @@ fn with_utf8<T>(text: &[u16], work: impl FnOnce(&str) -> hardrail::Result<T>) ->
     result.map_err(throw)
 }
 
-#[napi]
-pub struct Engine(Guard, RefCell<Wordings>);
+pub struct Loaded(Guard, RefCell<Wordings>);
+
+/// A function that is given one of these is called in a third of the time that a method of a class takes.
+type Engine = External<Loaded>;
 
 #[napi]
-impl Engine {
-    #[napi(constructor)]
-    pub fn new(policy: String) -> Result<Self> {
-        let guard = bridge::parse(&policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map_err(throw)?;
-        Ok(Self(guard, RefCell::default()))
-    }
+pub fn open(policy: String) -> Result<Engine> {
+    let guard = bridge::parse(&policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map_err(throw)?;
+    Ok(Loaded(guard, RefCell::default()).into())
+}
 
-    #[napi]
-    pub fn set_env(&mut self, variables: String) -> Result<()> {
-        self.0 = bridge::with_env(&self.0, &bridge::parse(&variables).map_err(throw)?);
-        Ok(())
-    }
+#[napi]
+pub fn set_env(engine: &mut Engine, variables: String) -> Result<()> {
+    engine.0 = bridge::with_env(&engine.0, &bridge::parse(&variables).map_err(throw)?);
+    Ok(())
+}
 
-    /// Nothing for a clean draft.
-    #[napi]
-    pub fn check(&self, draft: Utf16String) -> Result<Option<String>> {
-        with_utf8(&draft, |draft| {
-            self.0.check(draft).map(|verdict| (!verdict.is_clean()).then(|| bridge::json(&verdict)))
-        })
-    }
+#[napi]
+pub fn check(engine: &Engine, draft: Utf16String) -> Result<Option<String>> {
+    with_utf8(&draft, |draft| bridge::check(&engine.0, draft))
+}
 
-    #[napi]
-    pub fn scan(&self, text: Utf16String) -> Result<Option<String>> {
-        with_utf8(&text, |text| {
-            self.0.scan(text).map(|findings| (!findings.is_empty()).then(|| bridge::json(&findings)))
-        })
-    }
+#[napi]
+pub fn scan(engine: &Engine, text: Utf16String) -> Result<Option<String>> {
+    with_utf8(&text, |text| bridge::scan(&engine.0, text))
+}
 
-    /// Nothing for a text with nothing to hide.
-    #[napi]
-    pub fn redact(&self, text: Utf16String) -> Result<Option<String>> {
-        with_utf8(&text, |text| {
-            self.0.redact(text).map(|redacted| if let Cow::Owned(redacted) = redacted { Some(redacted) } else { None })
-        })
-    }
+#[napi]
+pub fn redact(engine: &Engine, text: Utf16String) -> Result<Option<String>> {
+    with_utf8(&text, |text| bridge::redact(&engine.0, text))
+}
 
-    #[napi]
-    pub fn authorize(&self, call: Utf16String, callback: Callback<'_>) -> Result<u32> {
-        let decision = with_utf8(&call, |call| bridge::authorize(&self.0, &bridge::parse(call)?, &host(&callback)))?;
-        Ok(self.1.borrow_mut().number(decision))
-    }
+#[napi]
+pub fn authorize(engine: &Engine, call: Utf16String, callback: Callback<'_>) -> Result<u32> {
+    let decision = with_utf8(&call, |call| bridge::authorize(&engine.0, &bridge::parse(call)?, &host(&callback)))?;
+    Ok(engine.1.borrow_mut().number(decision))
+}
 
-    #[napi]
-    pub fn decision(&self) -> String {
-        self.1.borrow().fields()
-    }
+#[napi]
+pub fn decision(engine: &Engine) -> String {
+    engine.1.borrow().fields()
+}
 
-    #[napi]
-    pub fn preview(&self) -> Option<String> {
-        self.1.borrow_mut().take_preview()
-    }
+#[napi]
+pub fn preview(engine: &Engine) -> Option<String> {
+    engine.1.borrow_mut().take_preview()
+}
 
-    #[napi]
-    pub fn call(&self, operation: String, args: Utf16String, callback: Callback<'_>) -> Result<String> {
-        with_utf8(&args, |args| {
-            bridge::call_guard(&self.0, &operation, bridge::parse(args)?, &host(&callback))
-                .map(|result| result.to_string())
-        })
-    }
+#[napi]
+pub fn call(engine: &Engine, operation: String, args: Utf16String, callback: Callback<'_>) -> Result<String> {
+    with_utf8(&args, |args| {
+        bridge::call_guard(&engine.0, &operation, bridge::parse(args)?, &host(&callback))
+            .map(|result| bridge::json(&result))
+    })
+}
 
-    #[napi]
-    pub fn session(&self, options: String, callback: Callback<'_>) -> Result<SessionEngine> {
-        bridge::parse(&options)
-            .and_then(|options| bridge::open_session(&self.0, options, &host(&callback)))
-            .map(SessionEngine)
-            .map_err(throw)
-    }
+#[napi]
+pub fn session(engine: &Engine, options: String, callback: Callback<'_>) -> Result<SessionEngine> {
+    bridge::parse(&options)
+        .and_then(|options| bridge::open_session(&engine.0, options, &host(&callback)))
+        .map(SessionEngine)
+        .map_err(throw)
+}
 
-    #[napi]
-    pub fn stream(&self, hold: bool) -> Result<StreamEngine> {
-        self.0.stream(bridge::release(hold)).map(|stream| StreamEngine(Some(stream))).map_err(throw)
-    }
+#[napi]
+pub fn stream(engine: &Engine, hold: bool) -> Result<StreamEngine> {
+    engine.0.stream(bridge::release(hold)).map(|stream| StreamEngine(Some(stream))).map_err(throw)
+}
 
-    #[napi]
-    pub fn append_audit(&self, path: String, event: String) -> Result<()> {
-        let event = bridge::parse(&event).and_then(bridge::typed);
-        event.and_then(|event| hardrail_cli::audit_log::append(&self.0, path.as_ref(), event)).map_err(throw)
-    }
+#[napi]
+pub fn append_audit(engine: &Engine, path: String, event: String) -> Result<()> {
+    let event = bridge::parse(&event).and_then(bridge::typed);
+    event.and_then(|event| hardrail_cli::audit_log::append(&engine.0, path.as_ref(), event)).map_err(throw)
 }
 
 #[napi]
@@ -132,7 +122,7 @@ impl SessionEngine {
     pub fn call(&mut self, operation: String, args: Utf16String, callback: Callback<'_>) -> Result<String> {
         with_utf8(&args, |args| {
             bridge::call_session(&mut self.0, &operation, bridge::parse(args)?, &host(&callback))
-                .map(|result| result.to_string())
+                .map(|result| bridge::json(&result))
         })
     }
 

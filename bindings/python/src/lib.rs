@@ -104,18 +104,15 @@ impl Engine {
     fn check<'py>(&self, draft: &Bound<'py, PyString>) -> PyResult<Option<Object<'py>>> {
         let (py, draft) = (draft.py(), text(draft)?);
         let verdict = detached(py, draft.len(), || self.0.check(&draft))?;
-        Ok((!verdict.is_clean()).then(|| pythonize(py, &verdict)).transpose()?)
+        Ok(bridge::verdict_fields(&verdict).map(|fields| pythonize(py, &fields)).transpose()?)
     }
 
     fn check_batch<'py>(&self, py: Python<'py>, drafts: Vec<Bound<'py, PyString>>) -> PyResult<Object<'py>> {
         let drafts = drafts.iter().map(text).collect::<PyResult<Vec<_>>>()?;
         let verdicts = detached(py, usize::MAX, || {
-            drafts
-                .iter()
-                .map(|draft| Ok(Some(self.0.check(draft)?).filter(|verdict| !verdict.is_clean())))
-                .collect::<hardrail::Result<Vec<_>>>()
+            drafts.iter().map(|draft| self.0.check(draft)).collect::<hardrail::Result<Vec<_>>>()
         })?;
-        Ok(pythonize(py, &verdicts)?)
+        Ok(pythonize(py, &Vec::from_iter(verdicts.iter().map(bridge::verdict_fields)))?)
     }
 
     fn scan<'py>(&self, string: &Bound<'py, PyString>) -> PyResult<Vec<(String, u64, u64)>> {

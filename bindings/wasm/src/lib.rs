@@ -1,15 +1,18 @@
 //! Forwards JavaScript's calls to the core in WebAssembly.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 
 use hardrail::bridge::{self, Wordings};
 use hardrail::{Error, Guard, Host, Session, Stream, Unit};
 use js_sys::Function;
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, JsError>;
+
+/// Faster and smaller than the standard one.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 thread_local!(static INPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
 
@@ -38,7 +41,7 @@ fn with_input<T>(length: usize, work: impl FnOnce(&str) -> hardrail::Result<T>) 
 }
 
 fn throw(error: Error) -> JsError {
-    JsError::new(&bridge::describe(&error).to_string())
+    JsError::new(&bridge::json(&bridge::describe(&error)))
 }
 
 fn host(callback: &Function) -> impl Host {
@@ -47,10 +50,6 @@ fn host(callback: &Function) -> impl Host {
             .call2(&JsValue::NULL, &operation.into(), &args.into())
             .map_or_else(|_| Some(bridge::CALLBACK_FAILED.to_owned()), |answer| answer.as_string())
     })
-}
-
-fn object(value: &impl Serialize) -> Result<JsValue> {
-    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
 #[wasm_bindgen]
@@ -70,21 +69,16 @@ impl Engine {
         Ok(())
     }
 
-    /// Null for a clean draft.
-    pub fn check(&self, length: usize) -> Result<JsValue> {
-        let verdict = with_input(length, |draft| self.0.check(draft))?;
-        if verdict.is_clean() { Ok(JsValue::NULL) } else { object(&verdict) }
+    pub fn check(&self, length: usize) -> Result<Option<String>> {
+        with_input(length, |draft| bridge::check(&self.0, draft))
     }
 
-    pub fn scan(&self, length: usize) -> Result<JsValue> {
-        object(&with_input(length, |text| self.0.scan(text))?)
+    pub fn scan(&self, length: usize) -> Result<Option<String>> {
+        with_input(length, |text| bridge::scan(&self.0, text))
     }
 
-    /// Nothing for a text with nothing to hide.
     pub fn redact(&self, length: usize) -> Result<Option<String>> {
-        with_input(length, |text| {
-            self.0.redact(text).map(|redacted| if let Cow::Owned(redacted) = redacted { Some(redacted) } else { None })
-        })
+        with_input(length, |text| bridge::redact(&self.0, text))
     }
 
     pub fn authorize(&self, length: usize, callback: &Function) -> Result<u32> {
@@ -104,7 +98,7 @@ impl Engine {
     pub fn call(&self, operation: &str, args: &str, callback: &Function) -> Result<String> {
         bridge::parse(args)
             .and_then(|args| bridge::call_guard(&self.0, operation, args, &host(callback)))
-            .map(|result| result.to_string())
+            .map(|result| bridge::json(&result))
             .map_err(throw)
     }
 
@@ -128,7 +122,7 @@ impl SessionEngine {
     pub fn call(&mut self, operation: &str, args: &str, callback: &Function) -> Result<String> {
         bridge::parse(args)
             .and_then(|args| bridge::call_session(&mut self.0, operation, args, &host(callback)))
-            .map(|result| result.to_string())
+            .map(|result| bridge::json(&result))
             .map_err(throw)
     }
 

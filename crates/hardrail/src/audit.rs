@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::config::civil_date;
 use crate::guard::hex;
+use crate::text::{json, sort_by_text};
 use crate::{Error, Guard, Host, Result, Verdict, host};
 
 /// The format of a record.
@@ -27,7 +28,7 @@ impl Event {
     pub(crate) fn verdict(verdict: &Verdict) -> Self {
         let rules = |violations: &[crate::Violation]| {
             let mut rules: Vec<String> = violations.iter().map(|violation| violation.rule.clone()).collect();
-            rules.sort_unstable();
+            sort_by_text(&mut rules, |rule| rule.as_bytes());
             rules.dedup();
             rules
         };
@@ -99,7 +100,7 @@ impl Guard {
     /// Adds an event to a log whose end, from before its last whole line, is `tail`.
     pub fn continue_log(&self, tail: &[u8], mut event: Event) -> Result<Tail> {
         let (lines, unfinished) = tail.split_at(memchr::memrchr(b'\n', tail).map_or(0, |newline| newline + 1));
-        let is_torn = serde_json::from_slice::<Link>(unfinished).is_err()
+        let is_torn = serde_json::from_str::<Link>(&String::from_utf8_lossy(unfinished)).is_err()
             && unfinished.iter().zip(b"{\"v\":").all(|(byte, opening)| byte == opening || *byte == 0);
         let (remove, kept) = if is_torn { (unfinished.len() as u64, lines) } else { (0, tail) };
         if remove > 0 {
@@ -132,7 +133,7 @@ impl Guard {
             ("keyed".to_owned(), key.is_some().into()),
             ("prev".to_owned(), last.map(|last| last.hash).into()),
         ]);
-        let mut line = Value::Object(record).to_string();
+        let mut line = json(&Value::Object(record));
         line.pop();
         let hash = digest(&line, key);
         Ok([&line, HASH_FIELD, &hash, "\"}"].concat())

@@ -1,5 +1,7 @@
 //! The layer that every binding forwards to. Beside the few hot calls, an operation is a name and a list of JSON values.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -9,9 +11,11 @@ use crate::limits::{admit_value, too_deep};
 use crate::text::Map;
 use crate::{
     Decision, Error, ErrorCode, File, Guard, Host, NoHost, Release, Request, Result, Rewriting, Session, Stream, Unit,
+    Verdict, Violation,
 };
 
 pub use crate::stream::stream_ended;
+pub use crate::text::json;
 
 /// The answer of a JSON host whose callback could not be called.
 pub const CALLBACK_FAILED: &str = r#"{"error": "the callback threw"}"#;
@@ -65,7 +69,7 @@ impl<F: Fn(&str, Value) -> Result<Option<Value>>> Host for Foreign<F> {
 /// For hosts whose values cross as JSON text. The callback answers `{"value": ...}` or `{"error": "..."}`.
 pub fn json_host(callback: impl Fn(&str, String) -> Option<String>) -> impl Host {
     Foreign(move |operation: &str, args: Value| {
-        let Some(answer) = callback(operation, args.to_string()) else { return Ok(None) };
+        let Some(answer) = callback(operation, json(&args)) else { return Ok(None) };
         let mut answer = parse(&answer)?;
         match answer["error"].as_str() {
             Some(error) => Err(host_failed(operation, error)),
@@ -134,8 +138,32 @@ pub fn fields(decision: &Decision) -> impl Serialize {
     (outcome.name(), rule, reason, instead.as_deref(), tool.as_deref(), preview.as_deref(), ticket.as_deref())
 }
 
-pub fn json(result: &impl Serialize) -> String {
-    serde_json::to_string(result).unwrap_or_default()
+/// The same for a verdict and its violations, or `None` if there is nothing to report.
+pub fn verdict_fields(verdict: &Verdict) -> Option<impl Serialize> {
+    fn fields(violations: &[Violation]) -> Vec<impl Serialize> {
+        let mut all = Vec::with_capacity(violations.len());
+        for Violation { rule, message, hint, source, start, end, notice } in violations {
+            all.push((rule, message, hint.as_deref(), source.as_deref(), start, end, notice.as_deref()));
+        }
+        all
+    }
+    let Verdict { approved, violations, warnings, instruction } = verdict;
+    (!verdict.is_clean()).then(|| (approved, fields(violations), fields(warnings), instruction.as_deref()))
+}
+
+/// `verdict_fields` as JSON text.
+pub fn check(guard: &Guard, draft: &str) -> Result<Option<String>> {
+    Ok(verdict_fields(&guard.check(draft)?).map(|fields| json(&fields)))
+}
+
+/// The findings as JSON text, if there are any.
+pub fn scan(guard: &Guard, text: &str) -> Result<Option<String>> {
+    guard.scan(text).map(|findings| (!findings.is_empty()).then(|| json(&findings)))
+}
+
+/// `None` for a text with nothing to hide.
+pub fn redact(guard: &Guard, text: &str) -> Result<Option<String>> {
+    guard.redact(text).map(|redacted| if let Cow::Owned(redacted) = redacted { Some(redacted) } else { None })
 }
 
 /// Numbers the wordings of a guard's decisions, so that JavaScript has to decode each only once.

@@ -37,7 +37,8 @@ pub fn js(shell: &Shell) -> Result<()> {
     shell.copy_file(format!("{target}/release/{DLL_PREFIX}hardrail_node{DLL_SUFFIX}"), addon)?;
 
     shell.remove_path("js/dist")?;
-    Ok(cmd!(shell, "node node_modules/typescript/bin/tsc --project js").run()?)
+    cmd!(shell, "node node_modules/typescript/bin/tsc --project js").run()?;
+    Ok(cmd!(shell, "node js/bundle.js").run()?)
 }
 
 fn wasm(shell: &Shell, target: &str) -> Result<()> {
@@ -50,9 +51,11 @@ fn wasm(shell: &Shell, target: &str) -> Result<()> {
     }
     cmd!(shell, "{bindgen} {built} --target web --omit-default-module-path --out-dir js/engine").run()?;
     // Small functions compile only when they are called, and copies of one generic compress best side by side.
+    // The lowest addresses are the far end of the stack.
     let passes = [
         "-Os",
         "--one-caller-inline-max-function-size=8",
+        "--low-memory-unused",
         "--reorder-functions-by-name",
         "--strip-debug",
         "--strip-producers",

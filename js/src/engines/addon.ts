@@ -3,13 +3,15 @@ import { createRequire } from "node:module";
 import type { GuardEngine, Runtime } from "../engine.js";
 import { system } from "./system.js";
 
-type AddonEngine = Omit<Required<GuardEngine>, "check" | "scan"> &
-  Record<"check" | "scan", (text: string) => string | null>;
-
-interface Addon {
-  Engine: new (policy: string) => AddonEngine;
+/** Each of an engine's methods, as a function of the engine's handle. */
+type Addon = {
+  [Name in keyof GuardEngine]-?: NonNullable<GuardEngine[Name]> extends (...args: infer Args) => infer Result
+    ? (handle: object, ...args: Args) => Result
+    : never;
+} & {
+  open(policy: string): object;
   runCommand(launcher: string[], args: string[]): number;
-}
+};
 
 /** Throws on a platform for which the package has no addon. */
 export function loadAddon(): Addon {
@@ -17,27 +19,21 @@ export function loadAddon(): Addon {
 }
 
 export function addonRuntime(): Runtime {
-  const { Engine } = loadAddon();
+  const addon = loadAddon();
   const open = (policy: string): GuardEngine => {
-    const engine = new Engine(policy);
+    const handle = addon.open(policy);
     return {
-      setEnv: (variables) => engine.setEnv(variables),
-      check(draft) {
-        const verdict = engine.check(draft);
-        return verdict && JSON.parse(verdict);
-      },
-      scan(text) {
-        const findings = engine.scan(text);
-        return findings ? JSON.parse(findings) : [];
-      },
-      redact: (text) => engine.redact(text),
-      authorize: (call, host) => engine.authorize(call, host),
-      decision: () => engine.decision(),
-      preview: () => engine.preview(),
-      call: (operation, args, host) => engine.call(operation, args, host),
-      session: (options, host) => engine.session(options, host),
-      stream: (hold) => engine.stream(hold),
-      appendAudit: (path, event) => engine.appendAudit(path, event),
+      setEnv: (variables) => addon.setEnv(handle, variables),
+      check: (draft) => addon.check(handle, draft),
+      scan: (text) => addon.scan(handle, text),
+      redact: (text) => addon.redact(handle, text),
+      authorize: (call, host) => addon.authorize(handle, call, host),
+      decision: () => addon.decision(handle),
+      preview: () => addon.preview(handle),
+      call: (operation, args, host) => addon.call(handle, operation, args, host),
+      session: (options, host) => addon.session(handle, options, host),
+      stream: (hold) => addon.stream(handle, hold),
+      appendAudit: (path, event) => addon.appendAudit(handle, path, event),
     };
   };
   return { name: "native", open, system };

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::text::fold;
 use crate::text::regex::{self, Regex};
 
+#[inline(never)]
 pub(super) fn compile(pattern: &str) -> Result<Regex> {
     Regex::new(&regex::rewrite(&regex::parse(pattern, true)?, &as_read))
 }

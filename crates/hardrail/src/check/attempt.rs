@@ -77,29 +77,39 @@ impl Attempt<'_> {
         }
     }
 
-    fn step(&self, node: NodeId, from: Positions) -> Positions {
-        match self.patterns.node(node) {
-            Node::Sequence(parts) => parts
-                .iter()
-                .try_fold(from, |from, &part| Some(self.step(part, from)).filter(|&reached| reached != 0))
-                .unwrap_or(0),
-            Node::Choice(choices) => {
+    fn step(&self, id: NodeId, from: Positions) -> Positions {
+        let mut reached = 0;
+        match self.patterns.node(id) {
+            Node::Sequence(parts) => {
+                reached = from;
+                for part in self.patterns.parts(id, parts) {
+                    reached = self.step(part, reached);
+                    if reached == 0 {
+                        break;
+                    }
+                }
+            }
+            Node::Choice(parts) => {
                 // Where a token is missing, each choice must find that out for itself.
                 let signs = each(from).fold(0, |signs, offset| {
                     signs | self.sentence.tokens.get(self.start + offset).map_or(u64::MAX, |token| sign(token.word))
                 });
-                let possible = choices.iter().filter(|&&choice| self.patterns.facts(choice).first_signs & signs != 0);
-                possible.fold(0, |reached, &choice| reached | self.step(choice, from))
+                for part in self.patterns.parts(id, parts) {
+                    if self.patterns.facts(part).first_signs & signs != 0 {
+                        reached |= self.step(part, from);
+                    }
+                }
             }
-            node => each(from).fold(0, |reached, offset| reached | self.leaf(node, offset)),
+            node => each(from).for_each(|offset| reached |= self.leaf(node, offset)),
         }
+        reached
     }
 
     #[inline]
-    fn leaf(&self, node: &Node, offset: usize) -> Positions {
+    fn leaf(&self, node: Node, offset: usize) -> Positions {
         let one =
             |test: fn(&Token) -> bool| if self.token(offset).is_some_and(test) { position(offset + 1) } else { 0 };
-        match *node {
+        match node {
             Node::Phrases(root) => self.phrases(root, offset),
             Node::Gap(words) => self.gap(words, offset),
             Node::Number => self.number(offset),

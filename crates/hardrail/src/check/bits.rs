@@ -1,5 +1,8 @@
 //! A set of small numbers in a few vector registers.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+
 const WORDS: usize = 8;
 pub(super) const BITS: usize = 64 * WORDS;
 
@@ -20,19 +23,47 @@ impl Bits {
         self.0[member as usize % BITS / 64] >> (member % 64) & 1 != 0
     }
 
-    #[inline]
-    pub fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own |= other);
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> u64x8<S> {
+        u64x8::from_slice(simd, &self.0)
     }
 
-    #[inline]
-    pub fn for_each_shared(&self, other: &Self, mut visit: impl FnMut(u32)) {
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, bits: u64x8<S>) {
+        bits.store_slice(&mut self.0);
+    }
+
+    #[inline(always)]
+    pub fn shared<'a>(&'a self, other: &'a Self) -> Shared<'a> {
+        let mut places = 0;
         for index in 0..WORDS {
-            let mut common = self.0[index] & other.0[index];
-            while common != 0 {
-                visit(64 * index as u32 + common.trailing_zeros());
-                common &= common - 1;
-            }
+            places |= u32::from(self.0[index] & other.0[index] != 0) << index;
         }
+        Shared { sets: [self, other], places, index: 0, members: 0 }
+    }
+}
+
+/// The members that two sets share.
+pub(super) struct Shared<'a> {
+    sets: [&'a Bits; 2],
+    /// A bit for each later word that has any.
+    places: u32,
+    index: usize,
+    members: u64,
+}
+
+impl Iterator for Shared<'_> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        if self.members == 0 {
+            self.index = self.places.trailing_zeros() as usize;
+            self.members = self.sets[0].0.get(self.index)? & self.sets[1].0[self.index];
+            self.places &= self.places - 1;
+        }
+        let member = 64 * self.index as u32 + self.members.trailing_zeros();
+        self.members &= self.members - 1;
+        Some(member)
     }
 }

@@ -1,4 +1,4 @@
-//! Picks out the sentences that hold everything which some phrase needs.
+//! Has the scan read only those sentences of a text that hold everything which some phrase needs.
 
 use std::ops::Range;
 
@@ -6,140 +6,204 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::bits::Bits;
 use super::boundary::Boundaries;
-use super::feature::Feature;
-use super::gate::standing::{AFTER_TOPIC, ALONE, TOPIC};
-use super::gate::{Clause, Gate};
+use super::checker::Checker;
+use super::gate::standing::{AFTER_TOPIC, ALONE, TOPIC, TRIGGER};
+use super::gate::{Anchor, Clause, Gate};
+use super::judge::TOPIC_REACH;
+use super::scan::{Focus, Scan};
 use super::sweep::{Sweep, Word};
-use super::vocabulary::Vocabulary;
+use crate::text::Window;
 
 /// Words that are kept before the sentences among them are dealt with.
 const KEPT_WORDS: usize = 4096;
 
-/// One or more whole sentences.
-pub(super) struct Candidate {
-    pub span: Range<usize>,
-    /// Its part of `Candidates::clauses`.
-    pub clauses: Range<usize>,
-    pub standings: u8,
+/// Whole sentences and their words.
+struct Stretch<'a> {
+    start: usize,
+    end: usize,
+    words: &'a [Word],
+    boundaries: Boundaries<'a>,
+    /// What the words meet that were dropped from an overlong first sentence.
+    dropped: Option<&'a Bits>,
 }
 
-pub(super) struct Candidates<'a> {
+impl Stretch<'_> {
+    /// One sentence, or more where their ends are in doubt.
+    fn around(&self, anchor: &Anchor) -> Range<usize> {
+        let start = self.boundaries.last(self.start..anchor.at).unwrap_or(self.start);
+        start..self.boundaries.first(anchor.at + 1..self.end).unwrap_or(self.end)
+    }
+}
+
+struct Candidates<'a> {
+    checker: &'a Checker,
     gate: &'a Gate,
-    pub list: Vec<Candidate>,
-    pub clauses: Vec<&'a Clause>,
-    /// The end of the last sentence that was dealt with.
-    floor: usize,
-    /// What the dropped words of an overlong sentence at `floor` meet.
-    dropped: Option<Bits>,
+    text: &'a str,
+    scan: &'a mut Scan,
+    /// Those that the last candidate met.
+    clauses: Vec<&'a Clause>,
+    /// The end of the last sentence that was read and may hold a topic.
+    last_topic: Option<usize>,
 }
 
-impl<'a> Candidates<'a> {
-    pub fn find(gate: &'a Gate, vocabulary: &Vocabulary, text: &str) -> Self {
-        let mut candidates = Self { gate, list: Vec::new(), clauses: Vec::new(), floor: 0, dropped: None };
-        let mut sweep = Sweep::new(vocabulary, text);
-        dispatch!(Level::new(), simd => candidates.run(simd, &mut sweep, text.as_bytes()));
-        candidates
-    }
+fn reaches(topic: usize, start: usize) -> bool {
+    start as u64 <= topic as u64 + TOPIC_REACH
+}
 
+#[inline(never)]
+pub(super) fn scan(checker: &Checker, gate: &Gate, text: &str, scan: &mut Scan) {
+    let mut candidates = Candidates { checker, gate, text, scan, clauses: Vec::new(), last_topic: None };
+    let mut sweep = Sweep::new(&checker.vocabulary, text);
+    dispatch!(Level::new(), simd => candidates.run(simd, &mut sweep));
+    sweep.finish();
+    if !checker.regexes.is_empty() {
+        candidates.pass_over(usize::MAX >> 1);
+    }
+}
+
+impl Candidates<'_> {
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, sweep: &mut Sweep, text: &[u8]) {
-        let mut searched = 0;
-        while sweep.position < text.len() {
-            sweep.advance(simd);
-            let is_last = sweep.position == text.len();
-            if !is_last && sweep.words.len() < KEPT_WORDS {
+    fn run<S: Simd>(&mut self, simd: S, sweep: &mut Sweep) {
+        let mut anchors = Vec::with_capacity(32);
+        let (mut start, mut searched, mut dropped) = (0, 0, None);
+        let mut is_last = self.text.is_empty();
+        while !is_last {
+            is_last = sweep.advance(simd);
+            let (words, boundaries) = (sweep.words(), sweep.boundaries());
+            let Some(position) = sweep.position().filter(|_| is_last || words.len() >= KEPT_WORDS) else { continue };
+            let unsearched = std::mem::replace(&mut searched, position)..position;
+            let Some(end) = (if is_last { Some(position) } else { boundaries.last(unsearched) }) else {
+                self.gate.add_needs_met(simd, words, dropped.get_or_insert_default());
+                // The last word may yet grow, and then makes a new pair with the one before it.
+                sweep.forget(words.len() - 2);
                 continue;
-            }
-            let boundaries = Boundaries { text, skipped: &sweep.skipped };
-            let end = if is_last { Some(text.len()) } else { boundaries.last(searched..sweep.position) };
-            let count = match end {
-                Some(end) => {
-                    let count =
-                        sweep.words.iter().rposition(|word| (word.at as usize) < end).map_or(0, |last| last + 1);
-                    self.settle(&sweep.words[..count], boundaries, end, is_last && searched == 0);
-                    count
-                }
-                None => {
-                    self.dropped = Some(self.needs_met(&sweep.words));
-                    // The last word may yet grow, and then makes a new pair with the one before it.
-                    sweep.words.len() - 2
-                }
             };
-            sweep.words.drain(..count);
-            searched = sweep.position;
+            let words = &words[..words.iter().rposition(|word| (word.at as usize) < end).map_or(0, |last| last + 1)];
+            anchors.clear();
+            anchors.extend(dropped.and(words.first()).map(|word| Anchor {
+                at: word.at as usize,
+                index: 0,
+                standings: !0,
+            }));
+            self.gate.add_anchors(words, &mut anchors);
+            if !anchors.is_empty() {
+                self.settle(&Stretch { start, end, words, boundaries, dropped: dropped.as_ref() }, &anchors, is_last);
+            }
+            (start, dropped) = (end, None);
+            sweep.forget(words.len());
         }
     }
 
-    /// Deals with the sentences up to `end`, whose words these are.
     #[inline(always)]
-    fn settle(&mut self, words: &[Word], boundaries: Boundaries, end: usize, is_whole: bool) {
-        let mut anchors = self.anchors(words);
-        let found = anchors.iter().fold(0, |found, anchor| found | anchor.1);
-        // Topics and the phrases that need them count only together.
-        let wanted = if is_whole && found & (TOPIC | AFTER_TOPIC) != TOPIC | AFTER_TOPIC { ALONE } else { u8::MAX };
-        if self.dropped.is_some() {
-            anchors.insert(0, (0, ALONE));
-        }
-        let mut next = 0;
-        for (index, standings) in anchors {
-            if index < next || standings & wanted == 0 {
+    fn settle(&mut self, stretch: &Stretch, anchors: &[Anchor], is_last: bool) {
+        let has_topics = self.last_topic.is_some() || anchors.iter().any(|anchor| anchor.standings & TOPIC != 0);
+        let last_follower = anchors.iter().rposition(|anchor| anchor.standings & AFTER_TOPIC != 0);
+        // The topics among the anchors from `unread` on are read only if a phrase turns out to need them.
+        let (mut unread, mut next, mut wanted) = (0, 0, self.wanted());
+        while let Some(anchor) = anchors.get(next) {
+            let first = next;
+            next += 1;
+            if anchor.standings & (wanted | if has_topics { AFTER_TOPIC } else { 0 }) == 0 {
                 continue;
             }
-            let at = if self.dropped.is_some() { self.floor } else { words[index].at as usize };
-            let start = boundaries.last(self.floor..at).unwrap_or(self.floor);
-            self.floor = boundaries.first((at + 1).min(end)..end).unwrap_or(end);
-            let first = index - words[next..index].iter().rev().take_while(|word| word.at as usize >= start).count();
-            next = index + words[index..].iter().take_while(|word| (word.at as usize) < self.floor).count();
-            let (seen, known) = (self.needs_met(&words[first..next]), self.clauses.len());
-            self.gate.passing(&seen, wanted, &mut self.clauses);
-            let standings = self.clauses[known..].iter().fold(0, |standings, clause| standings | clause.standing);
-            if standings != 0 {
-                self.list.push(Candidate { span: start..self.floor, clauses: known..self.clauses.len(), standings });
+            let span = stretch.around(anchor);
+            next += anchors[next..].iter().take_while(|later| later.at < span.end).count();
+            let in_reach = anchors[unread..next].iter().rev().take_while(|earlier| reaches(earlier.at, span.start));
+            let may_follow_topic =
+                self.follows_topic(&span) || { in_reach }.any(|earlier| earlier.standings & TOPIC != 0);
+            let possible = wanted | if may_follow_topic { AFTER_TOPIC } else { 0 };
+            if anchors[first..next].iter().all(|inside| inside.standings & possible == 0) {
+                continue;
             }
+            let standings = self.examine(stretch, anchor, &span);
+            if standings & possible == 0 {
+                continue;
+            }
+            // The scan cannot go back, so it reads topics on its way if this phrase or a later one may need them.
+            if standings & AFTER_TOPIC != 0 || !is_last || last_follower >= Some(next) {
+                let clauses = std::mem::take(&mut self.clauses);
+                self.read_topics(stretch, &anchors[unread..first], span.start);
+                self.clauses = clauses;
+            }
+            self.read_candidate(span, standings);
+            (unread, wanted) = (next, self.wanted());
         }
-        self.floor = end;
+        if !is_last {
+            self.read_topics(stretch, &anchors[unread..], stretch.end);
+        }
     }
 
-    /// The index of each word that meets an anchor, alone or with the word before it, and the standings of its clauses.
-    #[inline(always)]
-    fn anchors(&self, words: &[Word]) -> Vec<(usize, u8)> {
-        let (gate, mut anchors, mut previous) = (self.gate, Vec::new(), Feature::NONE);
-        for (chunk, base) in words.chunks(64).zip((0..).step_by(64)) {
-            let mut hits = 0u64;
-            for word in chunk {
-                let hit = gate.rare.test(word.feature) | gate.rare.test(previous.followed_by(word.feature));
-                (hits, previous) = (hits >> 1 | u64::from(hit) << 63, word.feature);
-            }
-            hits >>= 64 - chunk.len();
-            while hits != 0 {
-                let index = base + hits.trailing_zeros() as usize;
-                let (word, before) = (words[index].feature, words[index.saturating_sub(1)].feature);
-                let standings = gate.anchoring(word) | gate.anchoring(before.followed_by(word));
-                if standings != 0 {
-                    anchors.reserve(32);
-                    anchors.push((index, standings));
-                }
-                hits &= hits - 1;
-            }
-        }
-        anchors
+    /// The standings that count with or without a topic. A notice need be called for only once.
+    fn wanted(&self) -> u8 {
+        if self.scan.triggers < self.gate.triggered_rules { ALONE | TRIGGER } else { ALONE }
     }
 
-    #[inline(always)]
-    fn needs_met(&mut self, words: &[Word]) -> Bits {
-        let (gate, mut seen, mut previous) = (self.gate, self.dropped.take().unwrap_or_default(), Feature::NONE);
-        for chunk in words.chunks(31) {
-            // Each feature is written, and kept only if the filter knows it: there is no branch to guess wrongly.
-            let (mut features, mut count) = ([Feature::NONE; 64], 0);
-            for word in chunk {
-                for feature in [word.feature, previous.followed_by(word.feature)] {
-                    features[count % 64] = feature;
-                    count += gate.known.test(feature) as usize & 1;
+    fn follows_topic(&self, span: &Range<usize>) -> bool {
+        self.last_topic.is_some_and(|topic| reaches(topic, span.start))
+    }
+
+    /// Finds the clauses that a sentence meets and that could still matter, and returns their standings.
+    #[inline(never)]
+    fn examine(&mut self, stretch: &Stretch, anchor: &Anchor, span: &Range<usize>) -> u8 {
+        let (before, after) = stretch.words.split_at(anchor.index);
+        let first = anchor.index - before.iter().rev().take_while(|word| word.at as usize >= span.start).count();
+        let last = anchor.index + after.iter().take_while(|word| (word.at as usize) < span.end).count();
+        let mut seen = stretch.dropped.filter(|_| first == 0).copied().unwrap_or_default();
+        self.clauses.clear();
+        dispatch!(Level::new(), simd => {
+            self.gate.add_needs_met(simd, &stretch.words[first..last], &mut seen);
+            self.gate.add_passing(&seen, &mut self.clauses);
+        });
+        self.clauses.retain(|clause| self.scan.wants(clause.role));
+        self.clauses.iter().fold(0, |standings, clause| standings | clause.standing)
+    }
+
+    #[inline(never)]
+    fn read_topics(&mut self, stretch: &Stretch, anchors: &[Anchor], before: usize) {
+        let mut examined = 0;
+        for anchor in anchors.iter().filter(|anchor| anchor.standings & TOPIC != 0 && reaches(anchor.at, before)) {
+            if (examined..before).contains(&anchor.at) {
+                let span = stretch.around(anchor);
+                examined = span.end;
+                if self.examine(stretch, anchor, &span) & TOPIC != 0 {
+                    self.last_topic = Some(span.end);
+                    self.read(span, Focus::default());
                 }
-                previous = word.feature;
             }
-            features[..count].iter().for_each(|&feature| seen.add(gate.bits(feature)));
         }
-        seen
+    }
+
+    #[inline(never)]
+    fn read_candidate(&mut self, span: Range<usize>, standings: u8) {
+        if standings & TOPIC != 0 {
+            self.last_topic = Some(span.end);
+        }
+        let possible = ALONE | TRIGGER | if self.follows_topic(&span) { AFTER_TOPIC } else { 0 };
+        if standings & possible != 0 {
+            let mut focus = Focus::default();
+            for clause in self.clauses.iter().filter(|clause| clause.standing & possible != 0) {
+                focus.add(self.checker, clause.entry);
+            }
+            self.read(span, focus);
+        }
+    }
+
+    fn read(&mut self, span: Range<usize>, focus: Focus) {
+        if span.start as u64 > self.scan.position() {
+            self.pass_over(span.start);
+        }
+        if span.end as u64 >= self.scan.position() {
+            self.scan.focus(span.end, focus);
+            self.scan.advance(self.checker, Window::whole(self.text), span.end as u64);
+        }
+    }
+
+    /// No phrase matches before `end`. A regex may, so then the words are read for its sake alone.
+    fn pass_over(&mut self, end: usize) {
+        if self.checker.regexes.is_empty() {
+            return self.scan.skip_to(self.text, end);
+        }
+        self.scan.focus(end, Focus::default());
+        self.scan.advance(self.checker, Window::whole(self.text), end as u64);
     }
 }

@@ -2,10 +2,10 @@
 
 use super::as_read;
 use super::index::Index;
+use super::lazy_gate::LazyGate;
 use super::packs::{self, Library};
 use super::pattern::Patterns;
 use super::rules::{Builder, Conditions, Entry, Role, Rule, Tables};
-use super::shortcut::LazyGate;
 use super::spec::{Compliance, RuleSpec};
 use super::vocabulary::Vocabulary;
 use crate::Result;
@@ -17,6 +17,14 @@ use crate::text::regex::Regex;
 pub(super) const BLOCKING: usize = 0;
 pub(super) const REPORTING: usize = 1;
 pub(super) const TOPICS: usize = 2;
+
+pub(super) fn lane(role: Role, rules: &[Rule]) -> usize {
+    match role {
+        Role::Forbid(rule) if rules[rule as usize].blocks => BLOCKING,
+        Role::Topic(_) => TOPICS,
+        _ => REPORTING,
+    }
+}
 
 /// The pack's rule whose notice `compliance.disclaimer` words.
 const DISCLAIMER: &str = "finance.disclaimer";
@@ -167,14 +175,11 @@ fn gather(rules: &mut [Rule], tables: &mut Tables) -> Vec<Entry> {
     entries
 }
 
+#[inline(never)]
 fn index(entries: &[Entry], rules: &[Rule], tables: &Tables) -> [Index; 3] {
     let (mut starts, mut words): ([Vec<_>; 3], _) = (Default::default(), Vec::new());
     for (entry, id) in entries.iter().zip(0..) {
-        let lane = match entry.role {
-            Role::Forbid(rule) if rules[rule as usize].blocks => BLOCKING,
-            Role::Topic(_) => TOPICS,
-            _ => REPORTING,
-        };
+        let lane = lane(entry.role, rules);
         words.clear();
         if tables.patterns.first_words(entry.node, &tables.vocabulary, &mut words) {
             starts[lane].extend(words.iter().map(|&word| (Some(word), id)));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::pattern::{END, MAX_TOKENS, Node, NodeId, Patterns};
+use super::pattern::{END, MAX_TOKENS, Node, NodeId, Parts, Patterns};
 use super::syntax::{self, Part};
 use super::vocabulary::Vocabulary;
 use crate::config::{Table, Text};
@@ -87,6 +87,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// One node for each phrase with syntax in it, and one for all the plain ones together.
+    #[inline(never)]
     pub fn separately(&mut self, phrases: &[Text]) -> Result<Vec<NodeId>> {
         let (mut nodes, mut plain) = (Vec::new(), Vec::new());
         for phrase in phrases {
@@ -122,8 +123,8 @@ impl<'a> Compiler<'a> {
         self.patterns.add(Node::Phrases(root))
     }
 
-    fn combine(&mut self, nodes: Vec<NodeId>, whole: fn(Vec<NodeId>) -> Node) -> NodeId {
-        if let [only] = nodes[..] { only } else { self.patterns.add(whole(nodes)) }
+    fn combine(&mut self, nodes: Vec<NodeId>, whole: fn(Parts) -> Node) -> NodeId {
+        if let [only] = nodes[..] { only } else { self.patterns.join(whole, &nodes) }
     }
 
     fn sequence(&mut self, parts: &[Part]) -> Result<NodeId> {

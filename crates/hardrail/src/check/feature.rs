@@ -1,9 +1,10 @@
 //! What the candidate pass knows a word by, and the tables in which it looks those up.
 
+use crate::text::packed::pack;
 use crate::text::reader::Kind;
 
 /// The hash of a word's first eight bytes, or of two words in a row. A number, `%` and a currency sign are words here.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Feature(pub u32);
 
 impl Feature {
@@ -19,10 +20,17 @@ impl Feature {
         Self((codes.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32)
     }
 
+    /// `head` holds the first one to eight bytes of a word, from the lowest up.
+    #[inline(always)]
+    pub fn of_letters(head: u64, length: usize) -> Self {
+        Self::of_codes((head << 1 | u64::from_le_bytes([1; 8])) & u64::MAX >> (64 - 8 * length))
+    }
+
     pub fn of(kind: Kind, exact: &str) -> Self {
         match (kind, exact) {
             (Kind::Word, _) => {
-                Self::of_codes(exact.bytes().take(8).rfold(0, |codes, byte| codes << 8 | u64::from(byte << 1 | 1)))
+                let head = &exact.as_bytes()[..exact.len().min(8)];
+                Self::of_letters(pack(head), head.len())
             }
             (Kind::Number, _) => Self::DIGIT,
             (_, "%") => Self::PERCENT,
@@ -60,32 +68,79 @@ impl Filter {
     }
 }
 
-/// A number for each feature, which is zero until it is set. A feature is a hash already, so this is quicker than a map.
-pub(super) struct FeatureMap(Vec<(u32, u32)>);
+const FLAG_SLOTS: usize = 1 << 15;
+const ANY_TAG: u16 = 0xfff0;
 
-impl FeatureMap {
-    pub fn new(most: usize) -> Self {
-        Self(vec![(0, 0); (2 * most + 1).next_power_of_two()])
+/// Four flags for each feature. It errs only by giving too many, and seldom where a `Filter` does.
+pub(super) struct Flags(Box<[u16; FLAG_SLOTS]>);
+
+impl Default for Flags {
+    fn default() -> Self {
+        Self(Box::new([0; _]))
+    }
+}
+
+impl Flags {
+    /// A slot holds a tag above its flags, or `ANY_TAG` if features share it.
+    #[inline(always)]
+    fn slot_and_tag(Feature(hash): Feature) -> (usize, u16) {
+        ((hash >> 4) as usize % FLAG_SLOTS, (hash >> 16) as u16 & ANY_TAG)
     }
 
+    pub fn add(&mut self, feature: Feature, flags: u8) {
+        let (index, tag) = Self::slot_and_tag(feature);
+        let slot = &mut self.0[index];
+        *slot |= u16::from(flags) | if *slot == 0 || *slot & ANY_TAG == tag { tag } else { ANY_TAG };
+    }
+
+    #[inline(always)]
+    pub fn get(&self, feature: Feature) -> u8 {
+        let (index, tag) = Self::slot_and_tag(feature);
+        let slot = self.0[index];
+        (slot & !ANY_TAG) as u8 * u8::from((slot & ANY_TAG == tag) | (slot >= ANY_TAG))
+    }
+}
+
+/// A number for each feature, which is zero until it is set. A feature is a hash already, so this is quicker than a map.
+pub(super) struct FeatureMap {
+    slots: Vec<(u32, u32)>,
+    taken: usize,
+}
+
+impl Default for FeatureMap {
+    fn default() -> Self {
+        Self { slots: vec![(0, 0); 1 << 12], taken: 0 }
+    }
+}
+
+impl FeatureMap {
     /// The feature's slot, or the empty one that it would take.
     #[inline(always)]
     fn find(&self, Feature(hash): Feature) -> usize {
-        let mut index = ((u64::from(hash) * self.0.len() as u64) >> 32) as usize;
-        while (self.0[index].0 != hash) & (self.0[index].1 != 0) {
-            index = (index + 1) & (self.0.len() - 1);
+        let mut index = ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize;
+        while (self.slots[index].0 != hash) & (self.slots[index].1 != 0) {
+            index = (index + 1) & (self.slots.len() - 1);
         }
         index
     }
 
     #[inline(always)]
     pub fn get(&self, feature: Feature) -> u32 {
-        self.0[self.find(feature)].1
+        self.slots[self.find(feature)].1
     }
 
+    /// The caller must leave a number other than zero in it.
     pub fn slot(&mut self, feature: Feature) -> &mut u32 {
+        if 3 * self.taken > self.slots.len() {
+            let larger = vec![(0, 0); 2 * self.slots.len()];
+            for slot in std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot.1 != 0) {
+                let index = self.find(Feature(slot.0));
+                self.slots[index] = slot;
+            }
+        }
         let index = self.find(feature);
-        self.0[index].0 = feature.0;
-        &mut self.0[index].1
+        self.taken += usize::from(self.slots[index].1 == 0);
+        self.slots[index].0 = feature.0;
+        &mut self.slots[index].1
     }
 }

@@ -3,14 +3,18 @@
 //! Each need gets a bit. A feature carries the bits of the needs that it meets, and a clause lists the bits that one
 //! phrase needs together. Sharing a bit only lets more through, so the pass stays sound.
 
+use std::hint::select_unpredictable;
 use std::rc::Rc;
+
+use fearless_simd::Simd;
 
 use super::bits::{BITS, Bits};
 use super::checker::Checker;
-use super::feature::{Feature, FeatureMap, Filter};
+use super::feature::{Feature, FeatureMap, Filter, Flags};
 use super::index::Index;
 use super::needs::{Need, Outliner};
 use super::rules::Role;
+use super::sweep::Word;
 use crate::text::{Map, sort_by};
 
 const NEEDS_PER_CLAUSE: usize = 4;
@@ -20,6 +24,16 @@ pub(super) mod standing {
     pub const ALONE: u8 = 1;
     pub const TOPIC: u8 = 2;
     pub const AFTER_TOPIC: u8 = 4;
+    /// Alone too, but it only calls for a notice.
+    pub const TRIGGER: u8 = 8;
+}
+
+/// A word that meets the rarest need of some clauses, alone or with the word before it.
+pub(super) struct Anchor {
+    pub at: usize,
+    /// Among the words.
+    pub index: usize,
+    pub standings: u8,
 }
 
 pub(super) struct Clause {
@@ -32,17 +46,19 @@ pub(super) struct Clause {
 
 pub(super) struct Gate {
     /// The features of the anchors.
-    pub rare: Filter,
+    rare: Filter,
+    /// For each of those: the standings of the clauses that it anchors.
+    anchoring: Flags,
     /// Those of all needs.
-    pub known: Filter,
+    known: Filter,
     /// Features that meet the same needs share a class.
     features: FeatureMap,
     classes: Vec<Bits>,
-    /// For each class: the standings of the clauses whose anchor it meets.
-    anchoring: Vec<u8>,
     clauses: Vec<Clause>,
     anchors: Bits,
     by_anchor: Index,
+    /// How many rules have phrases that call for their notice.
+    pub triggered_rules: usize,
 }
 
 /// Each need in use, with the standings of the clauses that it anchors.
@@ -56,10 +72,13 @@ fn plan(checker: &Checker) -> Option<(Vec<Clause>, Needs)> {
         let (phrase, conditions) = (outliner.outline(entry.node), &checker.conditions[entry.conditions as usize]);
         let standing = match entry.role {
             Role::Topic(_) => standing::TOPIC,
-            _ if conditions.about.is_empty() => standing::ALONE,
-            _ if phrase.crosses_sentences => return None,
-            _ => standing::AFTER_TOPIC,
+            _ if !conditions.about.is_empty() => standing::AFTER_TOPIC,
+            Role::Trigger(_) => standing::TRIGGER,
+            _ => standing::ALONE,
         };
+        if phrase.crosses_sentences && matches!(standing, standing::TOPIC | standing::AFTER_TOPIC) {
+            return None;
+        }
         // A phrase that crosses sentences may meet `near` in its last one.
         let near = conditions.near.filter(|_| !phrase.crosses_sentences).map(|near| outliner.outline(near));
         for way in phrase.ways() {
@@ -80,19 +99,21 @@ fn plan(checker: &Checker) -> Option<(Vec<Clause>, Needs)> {
 }
 
 impl Gate {
+    #[inline(never)]
     pub fn new(checker: &Checker) -> Option<Self> {
         let (clauses, needs) = plan(checker)?;
-        let mut count = 0;
-        needs.iter().for_each(|need| need.0.for_each(&mut |_| count += 1));
+        let mut triggered: Vec<Role> = clauses.iter().map(|clause| clause.role).collect();
+        triggered.dedup();
         let by_anchor = clauses.iter().zip(0..).map(|(clause, id)| (Some(clause.needs[0].into()), id));
         let mut gate = Self {
             rare: Filter::default(),
             known: Filter::default(),
-            features: FeatureMap::new(count),
+            features: FeatureMap::default(),
             classes: vec![Bits::default()],
-            anchoring: vec![0],
+            anchoring: Flags::default(),
             anchors: Bits::default(),
             by_anchor: Index::new(by_anchor.collect(), BITS),
+            triggered_rules: triggered.iter().filter(|role| matches!(role, Role::Trigger(_))).count(),
             clauses,
         };
         gate.clauses.iter().for_each(|clause| gate.anchors.insert(clause.needs[0].into()));
@@ -107,41 +128,78 @@ impl Gate {
                     successors.push((number, fresh));
                     gate.classes.push(gate.classes[old]);
                     gate.classes[fresh as usize].insert(number);
-                    gate.anchoring.push(gate.anchoring[old] | anchoring);
                 }
                 *class = successors[old].1;
                 gate.known.insert(feature);
                 if *anchoring != 0 {
                     gate.rare.insert(feature);
+                    gate.anchoring.add(feature, *anchoring);
                 }
             });
         }
         Some(gate)
     }
 
-    /// The standings of the clauses whose anchor this feature meets.
     #[inline(always)]
-    pub fn anchoring(&self, feature: Feature) -> u8 {
-        self.anchoring[self.features.get(feature) as usize]
+    fn standings(&self, feature: Feature) -> u8 {
+        self.anchoring.get(feature) * (self.rare.test(feature) & 1) as u8
     }
 
-    /// The needs that this feature meets.
     #[inline(always)]
-    pub fn bits(&self, feature: Feature) -> &Bits {
-        &self.classes[self.features.get(feature) as usize]
+    pub fn add_anchors(&self, words: &[Word], anchors: &mut Vec<Anchor>) {
+        let mut previous = Feature::NONE;
+        for (number, chunk) in words.chunks(64).enumerate() {
+            let mut hits = 0u64;
+            for word in chunk {
+                let hit = self.rare.test(word.feature) | self.rare.test(previous.followed_by(word.feature));
+                (hits, previous) = (2 * hits + u64::from(hit & 1), word.feature);
+            }
+            while hits != 0 {
+                let back = hits.ilog2() as usize;
+                let index = 64 * number + chunk.len() - 1 - back;
+                let (Word { at, feature }, before) = (words[index], words[index.saturating_sub(1)].feature);
+                let standings = self.standings(feature) | self.standings(before.followed_by(feature));
+                anchors.push(Anchor { at: at as usize, index, standings });
+                // The filter is often wrong, and a branch on that would be too.
+                anchors.truncate(anchors.len() - usize::from(standings == 0));
+                hits ^= 1 << back;
+            }
+        }
     }
 
-    /// Adds the clauses of these standings whose needs were all seen.
-    #[inline]
-    pub fn passing<'a>(&'a self, seen: &Bits, standings: u8, clauses: &mut Vec<&'a Clause>) {
-        seen.for_each_shared(&self.anchors, |anchor| {
+    #[inline(always)]
+    pub fn add_needs_met<S: Simd>(&self, simd: S, words: &[Word], seen: &mut Bits) {
+        let (mut met, mut previous) = (seen.load(simd), Feature::NONE);
+        for (number, chunk) in words.chunks(32).enumerate() {
+            let mut hits = 0u64;
+            for word in chunk {
+                let (alone, paired) =
+                    (self.known.test(word.feature), self.known.test(previous.followed_by(word.feature)));
+                (hits, previous) = (4 * hits + u64::from(alone & 1 | (paired & 1) << 1), word.feature);
+            }
+            while hits != 0 {
+                let bit = hits.trailing_zeros() as usize;
+                let index = 32 * number + chunk.len() - 1 - bit / 2;
+                let (word, before) = (words[index].feature, words[index.saturating_sub(1)].feature);
+                let feature = select_unpredictable(bit % 2 == 0, word, before.followed_by(word));
+                met |= self.classes[self.features.get(feature) as usize].load(simd);
+                hits &= hits - 1;
+            }
+        }
+        seen.store(met);
+    }
+
+    /// Adds the clauses whose needs were all seen.
+    #[inline(always)]
+    pub fn add_passing<'a>(&'a self, seen: &Bits, clauses: &mut Vec<&'a Clause>) {
+        for anchor in seen.shared(&self.anchors) {
             for &id in self.by_anchor.beginning_with(anchor) {
                 let clause = &self.clauses[id as usize];
-                let [_, second, third, fourth] = clause.needs.map(|need| seen.contains(need.into()));
-                if second & third & fourth & (clause.standing & standings != 0) {
+                let [_, second, third, fourth] = clause.needs;
+                if seen.contains(second.into()) & seen.contains(third.into()) & seen.contains(fourth.into()) {
                     clauses.push(clause);
                 }
             }
-        });
+        }
     }
 }

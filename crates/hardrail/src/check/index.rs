@@ -10,6 +10,7 @@ pub(super) struct Index {
 
 impl Index {
     /// `pairs` are in the order of their entries.
+    #[inline(never)]
     pub fn new(pairs: Vec<(Option<u32>, u32)>, words: usize) -> Self {
         let (mut bounds, mut last_entry) = (vec![0; words + 2], vec![u32::MAX; words]);
         let (mut by_word, mut anywhere) = (Vec::with_capacity(pairs.len()), Vec::new());

@@ -12,22 +12,22 @@ use crate::text::sort_by;
 
 /// The commonest words of English replies, commonest first. They steer the candidate pass, and change no verdict.
 const COMMON_WORDS: &str = include_str!("common_words.txt");
-const DIGIT: Word = (Feature::DIGIT, 1500);
-const SIGN_COMMONNESS: u32 = 80;
+const DIGIT: Word = (Feature::DIGIT, 15_000);
+const SIGN_COMMONNESS: u32 = 800;
 
 /// Words that one end of a phrase may have, and pairs that a junction may have, before they are not worth listing.
 const MAX_EDGE: usize = 80;
 const MAX_PAIRS: usize = 700;
 
-/// A word, and a guess at how often it turns up in 50,000 words.
+/// A word, and a guess at how often it turns up in half a million words.
 type Word = (Feature, u32);
 
 fn word_cost(commonness: u32) -> u32 {
-    100 * commonness
+    10 * commonness
 }
 
 fn pair_cost(first: u32, second: u32) -> u32 {
-    1 + first.saturating_mul(second) / 50
+    1 + first.saturating_mul(second) / 5000
 }
 
 /// Features of which a match has at least one. They are listed only if the gate picks this need.
@@ -192,7 +192,7 @@ impl<'a> Outliner<'a> {
         let word = |spelling: &str| match spelling.chars().next().map(fold::classify) {
             Some(Class::Digit) => DIGIT,
             Some(Class::Letter | Class::Glyph) => {
-                (Feature::of(Kind::Word, spelling), [8, 8, 5, 3, 2, 2, 1][spelling.len().min(6)])
+                (Feature::of(Kind::Word, spelling), [60, 60, 20, 8, 6, 4, 2][spelling.len().min(6)])
             }
             _ => (Feature::of(Kind::Mark, spelling), SIGN_COMMONNESS),
         };
@@ -200,7 +200,7 @@ impl<'a> Outliner<'a> {
         let mut words: Vec<Word> = marks.chain(vocabulary.words().map(|known| word(known.0))).collect();
         for (common, rank) in COMMON_WORDS.split_ascii_whitespace().zip(2..) {
             // By Zipf's law.
-            words[vocabulary.find_exact(common) as usize].1 = 6000 / rank;
+            words[vocabulary.find_exact(common) as usize].1 = 60_000 / rank;
         }
         Self { patterns, vocabulary, words, known: vec![None; patterns.len()], number: None }
     }
@@ -210,9 +210,9 @@ impl<'a> Outliner<'a> {
             return known.clone();
         }
         let outline = match self.patterns.node(node) {
-            Node::Phrases(root) => self.phrases(*root),
+            Node::Phrases(root) => self.phrases(root),
             whole @ (Node::Sequence(parts) | Node::Choice(parts)) => {
-                let parts: Vec<Rc<Outline>> = parts.iter().map(|&part| self.outline(part)).collect();
+                let parts: Vec<Rc<Outline>> = self.patterns.parts(node, parts).map(|part| self.outline(part)).collect();
                 let parts: Vec<&Outline> = parts.iter().map(|part| &**part).collect();
                 if matches!(whole, Node::Choice(_)) { Outline::choice(&parts) } else { Outline::sequence(&parts) }
             }

@@ -57,6 +57,7 @@ pub(super) struct Library {
 }
 
 impl Library {
+    #[inline(never)]
     pub fn open() -> Result<Self> {
         let mut library: Self = postcard::from_bytes(include_bytes!("../../packs/compiled.bin"))
             .map_err(|_| Error::policy("the compiled packs are stale: run `cargo xtask generate`"))?;

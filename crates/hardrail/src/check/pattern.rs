@@ -19,12 +19,20 @@ pub(super) const DIGITS: u32 = b'0' as u32;
 /// A node comes after its parts.
 pub(super) type NodeId = u32;
 
-#[derive(Serialize, Deserialize)]
+/// Where a node's parts lie in the list of all parts.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Parts {
+    #[serde(skip)]
+    start: u32,
+    count: u32,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum Node {
     /// Any of the phrases under this root of the tries.
-    Phrases(u32),
-    Sequence(Vec<NodeId>),
-    Choice(Vec<NodeId>),
+    Phrases(#[serde(skip)] u32),
+    Sequence(Parts),
+    Choice(Parts),
     Gap(u8),
     Number,
     AnyWord,
@@ -60,6 +68,8 @@ impl Openers {
 pub(super) struct Patterns {
     pub tries: Tries,
     nodes: Vec<Node>,
+    /// How far each lies before its whole, which is a small number and so stores well.
+    parts: Vec<u32>,
     #[serde(skip)]
     facts: Vec<Facts>,
     #[serde(skip)]
@@ -67,18 +77,41 @@ pub(super) struct Patterns {
 }
 
 impl Patterns {
-    /// Works out what is not stored, for the nodes that lack it.
+    /// Works out what is not stored.
+    #[inline(never)]
     pub fn restore(&mut self) {
-        for index in self.facts.len()..self.nodes.len() {
-            self.facts.push(self.study(&self.nodes[index]));
+        let (mut next_root, mut next_part) = (0, 0);
+        for mut node in std::mem::take(&mut self.nodes) {
+            match &mut node {
+                Node::Phrases(root) => (*root, next_root) = (next_root, self.tries.end(next_root)),
+                Node::Sequence(parts) | Node::Choice(parts) => {
+                    (parts.start, next_part) = (next_part, next_part + parts.count)
+                }
+                _ => {}
+            }
+            self.add(node);
         }
-        self.openers.resize_with(self.nodes.len(), OnceLock::new);
     }
 
+    #[inline(never)]
     pub fn add(&mut self, node: Node) -> NodeId {
+        let id = self.len() as NodeId;
         self.nodes.push(node);
-        self.restore();
-        self.len() as NodeId - 1
+        self.facts.push(self.study(id));
+        self.openers.push(OnceLock::new());
+        id
+    }
+
+    /// Adds a `Sequence` or a `Choice`.
+    pub fn join(&mut self, whole: fn(Parts) -> Node, parts: &[NodeId]) -> NodeId {
+        let start = self.parts.len() as u32;
+        self.parts.extend(parts.iter().map(|part| self.nodes.len() as u32 - part));
+        self.add(whole(Parts { start, count: parts.len() as u32 }))
+    }
+
+    #[inline(always)]
+    pub fn parts(&self, whole: NodeId, parts: Parts) -> impl Iterator<Item = NodeId> {
+        self.parts[parts.start as usize..][..parts.count as usize].iter().map(move |back| whole - back)
     }
 
     pub fn len(&self) -> usize {
@@ -86,8 +119,8 @@ impl Patterns {
     }
 
     #[inline(always)]
-    pub fn node(&self, id: NodeId) -> &Node {
-        &self.nodes[id as usize]
+    pub fn node(&self, id: NodeId) -> Node {
+        self.nodes[id as usize]
     }
 
     #[inline(always)]
@@ -95,18 +128,19 @@ impl Patterns {
         &self.facts[id as usize]
     }
 
-    fn study(&self, node: &Node) -> Facts {
+    fn study(&self, id: NodeId) -> Facts {
+        let node = self.node(id);
         let mut facts = Facts { first_signs: u64::MAX, shortest: 1, work: 1, has_wildcards: true };
         match node {
             Node::Phrases(root) => {
-                facts.first_signs = self.tries.branch(*root).next_words;
-                (facts.shortest, facts.has_wildcards) = (self.tries.shortest(*root) as u32, false);
+                facts.first_signs = self.tries.branch(root).next_words;
+                (facts.shortest, facts.has_wildcards) = (self.tries.shortest(root) as u32, false);
             }
             Node::Sequence(parts) | Node::Choice(parts) => {
                 let is_choice = matches!(node, Node::Choice(_));
                 let shortest = if is_choice { u32::MAX } else { 0 };
                 facts = Facts { first_signs: 0, shortest, work: 0, has_wildcards: false };
-                for &id in parts {
+                for id in self.parts(id, parts) {
                     let part = self.facts(id);
                     if is_choice || facts.shortest == 0 && !matches!(self.node(id), Node::ClauseStart) {
                         facts.first_signs |= part.first_signs;
@@ -133,13 +167,13 @@ impl Patterns {
     pub fn first_words(&self, id: NodeId, vocabulary: &Vocabulary, words: &mut Vec<u32>) -> bool {
         match self.node(id) {
             Node::Phrases(root) => {
-                words.extend(self.tries.children(self.tries.branch(*root)).iter().map(|child| child.word));
+                words.extend(self.tries.children(self.tries.branch(root)).iter().map(|child| child.word));
             }
             Node::Sequence(parts) => {
-                let optional = parts.iter().take_while(|&&part| self.facts(part).shortest == 0).count();
-                return parts.iter().take(optional + 1).all(|&part| self.first_words(part, vocabulary, words));
+                let optional = self.parts(id, parts).take_while(|&part| self.facts(part).shortest == 0).count();
+                return self.parts(id, parts).take(optional + 1).all(|part| self.first_words(part, vocabulary, words));
             }
-            Node::Choice(choices) => return choices.iter().all(|&choice| self.first_words(choice, vocabulary, words)),
+            Node::Choice(parts) => return self.parts(id, parts).all(|part| self.first_words(part, vocabulary, words)),
             Node::Number => words.extend(grammar::number_words(vocabulary).chain([DIGITS])),
             Node::ClauseStart => {}
             Node::Gap(_) | Node::AnyWord | Node::Capitalised | Node::Ticker => return false,

@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::bits::Bits;
-use super::checker::{BLOCKING, Checker, REPORTING};
+use super::checker::{BLOCKING, Checker, REPORTING, lane};
 use super::judge::Judge;
 use super::rules::Role;
-use crate::text::reader::{Kind, Packed, Reader, Sink, Token, flag};
+use super::trie::sign;
+use crate::text::packed::Packed;
+use crate::text::reader::{Kind, Reader, Sink, Token, flag};
 use crate::text::regex::{Extent, Search};
 use crate::text::visibility::Visibility;
 use crate::text::{Map, Window};
@@ -90,6 +92,22 @@ impl Sink for Collector<'_> {
     }
 }
 
+/// The only entries that can match in a sentence.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Focus {
+    entries: Bits,
+    /// For each lane: the `first_signs` of its entries among them.
+    signs: [u64; 2],
+}
+
+impl Focus {
+    pub fn add(&mut self, checker: &Checker, id: u32) {
+        let entry = &checker.entries[id as usize];
+        self.entries.insert(id);
+        self.signs[lane(entry.role, &checker.rules)] |= checker.patterns.facts(entry.node).first_signs;
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Scan {
     reader: Reader,
@@ -103,9 +121,11 @@ pub(crate) struct Scan {
     visibility_position: u64,
     /// Text that stands apart, such as a comment, is searched for forbidden phrases only.
     is_aside: bool,
-    /// Before this position, only these entries can match.
-    focus: (u64, Bits),
+    /// With the position up to which it holds.
+    focus: (u64, Focus),
     pub hits: Vec<Hit>,
+    /// How many rules have called for their notice.
+    pub(super) triggers: usize,
 }
 
 impl Scan {
@@ -139,8 +159,8 @@ impl Scan {
         self.reader.position()
     }
 
-    pub(super) fn focus(&mut self, end: usize, entries: Bits) {
-        self.focus = (end as u64, entries);
+    pub(super) fn focus(&mut self, end: usize, focus: Focus) {
+        self.focus = (end as u64, focus);
     }
 
     /// Jumps ahead from one sentence end to another.
@@ -210,11 +230,18 @@ impl Scan {
         let judge = Judge { checker, tokens: &tokens, done };
         let index = &checker.indexes[lane];
         let has_wildcards = !index.anywhere.is_empty();
-        let ((mut at, mut decided), focus) = (self.cursors[lane], &self.focus.1.clone());
+        let ((mut at, mut decided), (focus_end, focus)) = (self.cursors[lane], self.focus);
         'tokens: while let Some(token) = tokens.get(at) {
-            if !index.beginning_with(token.word).is_empty() || token.kind == Kind::Number || has_wildcards {
-                let focus = if token.start < self.focus.0 { focus } else { &Bits::ALL };
-                for entry in judge.entries(lane, at, focus).skip(decided) {
+            let (among, may_match) = if token.start < focus_end {
+                (&focus.entries, focus.signs[lane] & sign(token.word) != 0)
+            } else {
+                (
+                    &Bits::ALL,
+                    has_wildcards || token.kind == Kind::Number || !index.beginning_with(token.word).is_empty(),
+                )
+            };
+            if may_match {
+                for entry in judge.entries(lane, at, among).skip(decided) {
                     match if self.wants(entry.role) { judge.holds(entry, at) } else { Ok(None) } {
                         Ok(Some(end)) => self.record(entry.role, token.start..tokens[end - 1].end, window),
                         Ok(None) => {}
@@ -240,6 +267,7 @@ impl Scan {
             Role::Trigger(rule) => {
                 self.progress.entry(rule).or_default().triggered = true;
                 self.hits.push(Hit { rule, span, is_trigger: true });
+                self.triggers += 1;
             }
             Role::Notice(rule) => {
                 self.progress.entry(rule).or_default().noticed = self.is_visible(window, span.start + 1)

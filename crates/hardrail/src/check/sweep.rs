@@ -2,44 +2,47 @@
 //!
 //! Where markup or a character outside ASCII may change what a word is, the real reader takes over for a moment.
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::Simd;
 
+use super::boundary::Boundaries;
+use super::classes::{BATCH, Carry, Classes, Marks};
 use super::feature::Feature;
 use super::vocabulary::{UNKNOWN, Vocabulary};
 use crate::text::Window;
-use crate::text::blocks::{BLOCK, Block, low_bits, set, window};
+use crate::text::blocks::{BLOCK, low_bits};
 use crate::text::fold::{self, Class};
 use crate::text::markup::Ahead;
-use crate::text::reader::{Kind, Reader, Sink, Token};
+use crate::text::packed::Packed;
+use crate::text::reader::{Reader, Sink, Token};
 
-/// Blocks that are classified before their words are listed.
-const BATCH: usize = 32;
+/// Words that are listed without asking whether there are so many, which most blocks have not.
+const USUAL_WORDS: usize = 12;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Word {
     pub at: u32,
     pub feature: Feature,
 }
 
-/// For one block, a bit at the start of each word, and at each byte that the reader may have to judge.
-#[derive(Clone, Copy, Default)]
-struct Marks {
-    starts: u64,
-    odd: u64,
+/// Kept from one text to the next, because making it anew would take a tenth of the time.
+#[derive(Default)]
+struct Workspace {
+    classes: Classes,
+    /// Only the first `Sweep::count` mean anything.
+    words: Vec<Word>,
+    stops: Vec<u64>,
 }
 
-/// Whether the block before ended in a letter, in a digit, and in emphasis marks after a letter.
-#[derive(Clone, Copy, Default)]
-struct Carry(u64, u64, bool);
+thread_local!(static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
 
 pub(super) struct Sweep<'a> {
     vocabulary: &'a Vocabulary,
     text: &'a str,
     /// The next block begins here.
-    pub position: usize,
+    next: usize,
     carry: Carry,
     /// The odd bytes before this are dealt with.
     resume: usize,
@@ -48,38 +51,22 @@ pub(super) struct Sweep<'a> {
     until: u64,
     reader: Reader,
     asides: Vec<Range<u64>>,
-    /// Words that are neighbours to the reader are neighbours here. They are in order from sentence to sentence.
-    pub words: Vec<Word>,
+    space: Box<Workspace>,
+    count: usize,
     /// The markup that the reader skipped, in order.
-    pub skipped: Vec<Range<usize>>,
+    skipped: Vec<Range<usize>>,
 }
 
+/// Takes the lowest of the starts, and gives the word there. With none left, it gives nonsense.
 #[inline(always)]
-fn classify<S: Simd>(simd: S, bytes: &[u8; BLOCK], carry: &mut Carry, codes: &mut [u8; BLOCK]) -> Marks {
-    let block = Block::load(simd, bytes);
-    let (lower, zero) = (block.lower(), u8x64::splat(simd, 0));
-    let (letters, digits) = (lower.within(b'a', b'z'), block.within(b'0', b'9'));
-    let tags = letters.select(u8x64::splat(simd, 1), zero) | digits.select(u8x64::splat(simd, 2 * 15), zero);
-    ((lower.0 + lower.0) | tags).store_slice(codes);
-
-    let (letters, digits) = (letters.to_bitmask(), digits.to_bitmask());
-    let joiners = block.is_in(&const { set(b"*_`~[") }).to_bitmask();
-    let special = !block.within(b' ', b'~') ^ block.is_in(&const { set(b"\t\n<&]") });
-    let (follows_letter, follows_digit) = (letters << 1 | carry.0, digits << 1 | carry.1);
-    // The sum carries through emphasis marks that follow a letter, and lands on the byte after them.
-    let (past_joiners, runs_on) = (follows_letter & joiners | u64::from(carry.2)).overflowing_add(joiners);
-    *carry = Carry(letters >> 63, digits >> 63, runs_on);
-    Marks {
-        starts: letters & !follows_letter | digits & !follows_digit | block.within(b'$', b'%').to_bitmask(),
-        odd: special.to_bitmask() | past_joiners & letters,
-    }
-}
-
-/// The feature of the word that these codes begin with.
-#[inline(always)]
-fn leading_word(codes: u64) -> Feature {
+fn take_word(codes: &[u8; 2 * BLOCK], at: usize, starts: &mut u64) -> Word {
+    let offset = starts.trailing_zeros() as usize;
+    *starts &= starts.wrapping_sub(1);
+    let Some(&codes) = codes[offset..].first_chunk() else { return Word::default() };
+    let codes = u64::from_le_bytes(codes);
+    // The sum carries through the letters.
     let filled = codes | u64::from_le_bytes([0xfe; 8]);
-    Feature::of_codes(codes & (filled ^ filled.wrapping_add(1) | 0xff))
+    Word { at: (at + offset) as u32, feature: Feature::of_codes(codes & (filled ^ filled.wrapping_add(1) | 0xff)) }
 }
 
 impl<'a> Sweep<'a> {
@@ -87,57 +74,113 @@ impl<'a> Sweep<'a> {
         Self {
             vocabulary,
             text,
-            position: 0,
+            next: 0,
             carry: Carry::default(),
             resume: 0,
             floor: 0,
             until: 0,
             reader: Reader::default(),
             asides: Vec::new(),
-            words: Vec::with_capacity((text.len() / 4).clamp(64, 8192)),
+            space: WORKSPACE.take().unwrap_or_default(),
+            count: 0,
             skipped: Vec::new(),
         }
     }
 
-    /// Lists the words of the next batch of blocks.
+    /// Leaves the workspace for the next text.
+    pub fn finish(mut self) {
+        self.space.stops.clear();
+        self.space.stops.shrink_to(1 << 12);
+        WORKSPACE.set(Some(self.space));
+    }
+
+    /// Words that are neighbours to the reader are neighbours here. They are in order from sentence to sentence.
     #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, simd: S) {
-        let (text, base, mut spare) = (self.text.as_bytes(), self.position, [b' '; BLOCK]);
-        let (mut codes, mut marks) = ([[0; BLOCK]; BATCH + 1], [Marks::default(); BATCH + 1]);
-        // One more block shows the end of the last word.
-        let (blocks, mut carry) = ((text.len() - base).div_ceil(BLOCK).min(BATCH + 1), self.carry);
+    pub fn words(&self) -> &[Word] {
+        &self.space.words[..self.count]
+    }
+
+    #[inline(always)]
+    pub fn boundaries(&self) -> Boundaries<'_> {
+        Boundaries { text: self.text.as_bytes(), stops: &self.space.stops, skipped: &self.skipped }
+    }
+
+    /// The blocks so far end here. `None` if the reader has run on past that.
+    pub fn position(&self) -> Option<usize> {
+        (self.floor <= self.next).then_some(self.next)
+    }
+
+    /// Drops the first words.
+    pub fn forget(&mut self, count: usize) {
+        self.space.words.copy_within(count..self.count, 0);
+        self.count -= count;
+    }
+
+    /// Lists the words of the next batch of blocks, and returns whether that was the last.
+    #[inline(always)]
+    pub fn advance<S: Simd>(&mut self, simd: S) -> bool {
+        let (text, base) = (self.text.as_bytes(), self.next);
+        let blocks = self.space.classes.fill(simd, &text[base..]);
+        self.next = text.len().min(base + BATCH * BLOCK);
         for index in 0..blocks {
-            self.carry = carry;
-            let bytes = window(text, base + index * BLOCK, 0, &mut spare);
-            marks[index] = classify(simd, bytes, &mut carry, &mut codes[index]);
-        }
-        self.position = text.len().min(base + BATCH * BLOCK);
-        for index in 0..blocks.min(BATCH) {
-            let (at, Marks { mut starts, mut odd }) = (base + index * BLOCK, marks[index]);
-            let codes = &codes.as_flattened()[index * BLOCK..][..2 * BLOCK];
-            loop {
-                let mut stop = BLOCK;
-                if odd != 0 || self.resume > at {
-                    starts &= !low_bits(self.floor.saturating_sub(at));
-                    stop = self.first_odd(at, &mut odd);
-                }
-                let mut plain = starts & low_bits(stop);
-                self.words.extend((0..plain.count_ones()).map(|_| {
-                    let offset = plain.trailing_zeros() as usize;
-                    plain &= plain.wrapping_sub(1);
-                    let codes = codes[offset..].first_chunk().map_or(0, |codes| u64::from_le_bytes(*codes));
-                    Word { at: (at + offset) as u32, feature: leading_word(codes) }
-                }));
-                if stop == BLOCK {
-                    break;
-                }
-                self.read_around(at + stop);
+            let Marks { mut starts, odd, stops } = self.space.classes.marks(index, &mut self.carry);
+            let at = base + index * BLOCK;
+            self.space.stops.push(stops);
+            if odd != 0 || self.floor > at {
+                starts = self.list_around_odd(index, at, starts, odd);
             }
+            self.list(index, at, starts);
+        }
+        self.next == text.len()
+    }
+
+    #[inline(always)]
+    fn list(&mut self, block: usize, at: usize, mut starts: u64) {
+        self.make_room(BLOCK);
+        let (Workspace { classes, words, .. }, count) = (&mut *self.space, starts.count_ones() as usize);
+        let Some(codes) = classes.codes[block * BLOCK..].first_chunk() else { return };
+        let words = &mut words[self.count..][..BLOCK];
+        let mut listed = 0;
+        while listed < count.max(USUAL_WORDS) {
+            let Some([first, second, third, fourth]) = words[listed..].first_chunk_mut() else { break };
+            *first = take_word(codes, at, &mut starts);
+            *second = take_word(codes, at, &mut starts);
+            *third = take_word(codes, at, &mut starts);
+            *fourth = take_word(codes, at, &mut starts);
+            listed += 4;
+        }
+        self.count += count;
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, words: usize) {
+        if self.space.words.len() < self.count + words {
+            self.space.words.resize(2 * (self.count + words), Word::default());
+        }
+    }
+
+    fn push(&mut self, at: usize, feature: Feature) {
+        self.make_room(1);
+        self.space.words[self.count] = Word { at: at as u32, feature };
+        self.count += 1;
+    }
+
+    /// Lists a block's words up to its last odd byte, and returns the starts after that.
+    #[inline(never)]
+    fn list_around_odd(&mut self, block: usize, at: usize, mut starts: u64, mut odd: u64) -> u64 {
+        loop {
+            starts &= !low_bits(self.floor.saturating_sub(at));
+            let stop = self.first_odd(at, &mut odd);
+            if stop == BLOCK {
+                return starts;
+            }
+            self.list(block, at, starts & low_bits(stop));
+            self.read_around(at + stop);
         }
     }
 
     /// The offset of the first odd byte that the reader must judge, or `BLOCK`.
-    #[inline(never)]
+    #[inline(always)]
     fn first_odd(&mut self, at: usize, odd: &mut u64) -> usize {
         loop {
             *odd &= !low_bits(self.resume.saturating_sub(at));
@@ -164,10 +207,13 @@ impl<'a> Sweep<'a> {
                 bytes[at - 1] == b'_' || bytes[at - 1] == b'[' && ahead(at - 1).opens_link() == Ok(false)
             }
             ..0x80 => false,
+            // Dashes and quotation marks, by far the commonest of those below.
+            0xe2 if matches!(bytes[at + 1..], [0x80, 0x90..=0xa7, ..]) => return 3,
+            0xe5..=0xe9 => false,
             _ => {
+                let Some(c) = self.text[at..].chars().next().filter(|&c| separates(c)) else { return 0 };
                 // The selector that follows many emoji would join two letters.
-                let is_gap = |&(offset, c): &(usize, char)| separates(c) || c == '\u{fe0f}' && offset > 0;
-                return self.text[at..].char_indices().take_while(is_gap).map(|(_, c)| c.len_utf8()).sum();
+                return c.len_utf8() + if matches!(bytes[at + c.len_utf8()..], [0xef, 0xb8, 0x8f, ..]) { 3 } else { 0 };
             }
         })
     }
@@ -177,16 +223,18 @@ impl<'a> Sweep<'a> {
     fn read_around(&mut self, odd: usize) {
         let (text, bytes) = (self.text, self.text.as_bytes());
         self.resume = odd;
-        while let Some(glyph) = text.get(self.resume..self.resume + 3).filter(|c| c.starts_with(fold::is_common_glyph))
+        // Han characters, each of which is a word and folds to itself.
+        while let &[first @ 0xe4..=0xe9, second, third, ..] = &bytes[self.resume..]
+            && (first, second) >= (0xe4, 0xb8)
         {
-            self.words.push(Word { at: self.resume as u32, feature: Feature::of(Kind::Word, glyph) });
+            self.push(self.resume, Feature::of_letters(u32::from_le_bytes([first, second, third, 0]).into(), 3));
             self.resume += 3;
         }
         if self.resume == odd {
             let in_word =
                 |byte: &&u8| byte.is_ascii_alphabetic() || matches!(byte, b'*' | b'_' | b'`' | b'~' | b'[' | b'\\');
             let start = odd - bytes[self.floor..odd].iter().rev().take_while(in_word).count();
-            while self.words.pop_if(|word| word.at as usize >= start).is_some() {}
+            self.count -= self.words().iter().rev().take_while(|word| word.at as usize >= start).count();
             self.resume = self.read(start as u64, odd as u64, Window::whole(text)) as usize;
             self.read_asides();
         }
@@ -204,11 +252,13 @@ impl<'a> Sweep<'a> {
 
     /// Adds the words of comments, titles and the like, and then the last word again for the one that follows it.
     fn read_asides(&mut self) {
-        let (last, skipped) = (self.words.last().filter(|_| !self.asides.is_empty()).copied(), self.skipped.len());
+        let (last, skipped) = (self.words().last().filter(|_| !self.asides.is_empty()).copied(), self.skipped.len());
         while let Some(aside) = self.asides.pop() {
             self.read(aside.start, u64::MAX, Window::whole(&self.text[..aside.end as usize]));
         }
-        self.words.extend(last.map(|word| Word { at: self.resume as u32 - 1, ..word }));
+        if let Some(last) = last {
+            self.push(self.resume - 1, last.feature);
+        }
         self.skipped.truncate(skipped);
     }
 }
@@ -230,8 +280,13 @@ impl Sink for Sweep<'_> {
         let is_look_alike = !std::ptr::eq(exact, skeleton) && self.vocabulary.find_exact(exact) == UNKNOWN;
         let feature = Feature::of(token.kind, if is_look_alike { skeleton } else { exact });
         if feature != Feature::NONE {
-            self.words.push(Word { at: token.start as u32, feature });
+            self.push(token.start as usize, feature);
         }
+    }
+
+    fn packed_word(&mut self, token: Token, word: Packed) {
+        let length = (token.end - token.start).min(8) as usize;
+        self.push(token.start as usize, Feature::of_letters(word.head(), length));
     }
 
     fn markup(&mut self, whole: Range<u64>, asides: &mut dyn Iterator<Item = Range<u64>>) {
@@ -246,12 +301,14 @@ impl Sink for Sweep<'_> {
 
 #[test]
 fn what_separates_words_here_does_so_for_the_reader() {
+    use crate::text::reader::Kind;
+
     let vocabulary = Vocabulary::default();
     for c in ('\u{80}'..=char::MAX).filter(|&c| separates(c)) {
         let text = format!("a{c}b");
         let mut sweep = Sweep::new(&vocabulary, &text);
         sweep.read(0, u64::MAX, Window::whole(&text));
-        let features = Vec::from_iter(sweep.words.iter().map(|word| word.feature));
+        let features = Vec::from_iter(sweep.words().iter().map(|word| word.feature));
         assert!(features == ["a", "b"].map(|word| Feature::of(Kind::Word, word)), "{c:?}");
     }
 }

@@ -57,6 +57,7 @@ impl Tries {
         root as u32
     }
 
+    #[inline(never)]
     fn link(&mut self, from: usize) {
         let mut next = 0;
         for index in from..self.0.len() {
@@ -88,12 +89,24 @@ impl Tries {
         children.binary_search_by_key(&word, |child| child.word).ok().map(|index| &children[index])
     }
 
+    fn below(&self, level: Range<u32>) -> Range<u32> {
+        self.branch(level.start).first_child..self.branch(level.end - 1).children().end
+    }
+
+    /// Where the next tree begins.
+    pub fn end(&self, root: u32) -> u32 {
+        let mut level = root..root + 1;
+        while !level.is_empty() {
+            level = self.below(level);
+        }
+        level.end
+    }
+
     /// The length of the shortest phrase.
     pub fn shortest(&self, root: u32) -> usize {
         let (mut level, mut length) = (root..root + 1, 0);
         while !level.is_empty() && level.clone().all(|at| !self.branch(at).ends_phrase) {
-            level = self.branch(level.start).children().start..self.branch(level.end - 1).children().end;
-            length += 1;
+            (level, length) = (self.below(level), length + 1);
         }
         length
     }
@@ -131,6 +144,7 @@ impl From<Tries> for Stored {
 }
 
 impl From<Stored> for Tries {
+    #[inline(never)]
     fn from(Stored { steps, shapes }: Stored) -> Self {
         let (mut tries, mut word) = (Self(vec![Branch::default(); shapes.len()]), 0);
         for ((branch, step), shape) in tries.0.iter_mut().zip(steps).zip(shapes) {

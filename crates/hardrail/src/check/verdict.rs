@@ -88,12 +88,15 @@ impl Checker {
     pub(crate) fn verdict(&self, scan: &Scan, mut reports: Vec<Report>) -> Verdict {
         reports.extend(self.always_required.iter().map(|&rule| Report { rule, span: 0..0, quote: None }));
         reports.retain(|report| report.quote.is_some() || scan.lacks_notice(report.rule));
+        let mut verdict = Verdict { approved: true, violations: Vec::new(), warnings: Vec::new(), instruction: None };
+        if reports.is_empty() {
+            return verdict;
+        }
         // Phrases before notices, then by start, rule and end.
         sort_by(&mut reports, |report| report.span.end);
         sort_by(&mut reports, |report| report.rule.into());
         sort_by(&mut reports, |report| u64::from(report.quote.is_none()) << 63 | report.span.start);
         reports.dedup_by_key(|report| (report.quote.is_none(), report.span.start, report.rule));
-        let mut verdict = Verdict { approved: true, violations: Vec::new(), warnings: Vec::new(), instruction: None };
         let mut points = 0;
         for (index, report) in reports.iter().enumerate() {
             let rule = &self.rules[report.rule as usize];
@@ -111,9 +114,9 @@ impl Checker {
                 continue;
             }
             verdict.approved = false;
-            let instruction = verdict
-                .instruction
-                .get_or_insert_with(|| "Please rewrite the text to address these violations.".to_owned());
+            let instruction = verdict.instruction.get_or_insert_with(|| {
+                String::with_capacity(256) + "Please rewrite the text to address these violations."
+            });
             let is_repeat = || {
                 reports[..index]
                     .iter()

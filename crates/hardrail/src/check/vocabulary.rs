@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::Map;
 use crate::text::fold::skeleton;
-use crate::text::reader::{Kind, Packed, Token};
+use crate::text::packed::Packed;
+use crate::text::reader::{Kind, Token};
 
 /// A word that no rule uses.
 pub(super) const UNKNOWN: u32 = 0;
@@ -25,6 +26,7 @@ pub(super) struct Vocabulary {
 
 impl Vocabulary {
     /// Rebuilds what is not stored.
+    #[inline(never)]
     pub fn restore(&mut self) {
         let spellings = std::mem::take(&mut self.spellings);
         self.short.reserve(spellings.len() / 6);

@@ -64,7 +64,7 @@ impl Node {
         };
         let mut pairs: Vec<&[Node]> = nodes.chunks_exact(2).collect();
         if is_sorted {
-            pairs.sort_unstable_by_key(|pair| pair[0].text());
+            crate::text::sort_by_text(&mut pairs, |pair| pair[0].text().unwrap_or_default().as_bytes());
         }
         Ok(Entries { pairs: pairs.into_iter(), value: self })
     }

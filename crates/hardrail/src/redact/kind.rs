@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 /// An index into a redactor's names: the built-in kinds, then the policy's own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Kind(pub u16);
 
 impl Kind {

@@ -107,7 +107,7 @@ fn jwt(view: &View, start: usize) -> Option<Secret> {
     let claims = parts
         .get(1)
         .and_then(|claims| URL_SAFE_NO_PAD.decode(claims).ok())
-        .and_then(|json| serde_json::from_slice::<serde_json::Value>(&json).ok());
+        .and_then(|json| serde_json::from_str::<serde_json::Value>(str::from_utf8(&json).ok()?).ok());
     // Supabase publishes the key of its anonymous role.
     let is_public = claims.is_some_and(|claims| claims["role"] == "anon");
     ((parts.len() >= 3 || secret.tail.is_some()) && !is_public && !is_blank(parts[parts.len() - 1])).then_some(secret)

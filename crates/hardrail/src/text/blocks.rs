@@ -1,7 +1,7 @@
 //! Sixty-four bytes at a time, in the widest vector instructions that the machine has.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x16, u8x64};
+use fearless_simd::{i8x64, mask8x64, u8x16, u8x64};
 
 pub(crate) const BLOCK: usize = 64;
 
@@ -40,7 +40,8 @@ impl<S: Simd> Block<S> {
 
     #[inline(always)]
     pub fn within(self, low: u8, high: u8) -> mask8x64<S> {
-        (self.0 - low).simd_le(high - low)
+        // Signed bytes compare in one instruction everywhere.
+        (self.0 + 0x80u8.wrapping_sub(low)).bitcast::<i8x64<S>>().simd_lt((high - low + 1).wrapping_add(0x80) as i8)
     }
 }
 

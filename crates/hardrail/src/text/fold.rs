@@ -81,7 +81,10 @@ pub(crate) fn is_glyph(c: char) -> bool {
 pub(crate) fn decompose(c: char, emit: impl FnMut(char)) {
     // These would come apart into something that reads differently, such as a space and an accent, or "TM".
     let stays = c.is_ascii() || matches!(c, '´' | '™' | '℠' | '″') || is_common_glyph(c);
-    let target = if stays { None } else { find(DECOMPOSING, c) }.map_or(c.into(), |index| DECOMPOSITIONS[index]);
+    let target = if stays { None } else { find(DECOMPOSING, c) }.map_or(c.into(), |index| {
+        let [low, middle, high] = DECOMPOSITIONS;
+        u32::from_le_bytes([low[index], middle[index], high[index], 0])
+    });
     // A number past the last character is a place in the string of longer decompositions.
     let (single, longer) = match target.checked_sub(0x11_0000) {
         Some(offset) => (None, &LONG_DECOMPOSITIONS[offset as usize..]),

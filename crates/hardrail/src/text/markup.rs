@@ -243,6 +243,10 @@ pub(crate) struct Block {
 
 /// Whether the tag, given without its angle brackets, opens an element whose content is not shown.
 pub(crate) fn hides_content(tag: &[u8]) -> bool {
+    const UNSHOWN: &str = "script style template head title noscript iframe";
+    if tag.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'/') {
+        return among(str::from_utf8(tag).unwrap_or_default(), UNSHOWN);
+    }
     let tag = String::from_utf8_lossy(tag).to_ascii_lowercase();
     let (name, attributes) = tag.split_once(|c: char| c.is_ascii_whitespace()).unwrap_or((&tag, ""));
     if name.starts_with('/') || among(name.trim_end_matches('/'), VOID_TAGS) {
@@ -264,7 +268,7 @@ pub(crate) fn hides_content(tag: &[u8]) -> bool {
             _ => false,
         }
     };
-    among(name, "script style template head title noscript iframe")
+    among(name, UNSHOWN)
         || (words().any(|word| among(word, "hidden sr-only d-none visually-hidden invisible"))
             && !style.contains(":hidden"))
         || style.split([';', '"', '\'', '=']).any(declares)

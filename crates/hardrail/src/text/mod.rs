@@ -4,7 +4,7 @@ pub(crate) mod blocks;
 pub(crate) mod fold;
 pub(crate) mod markup;
 mod offsets;
-mod packed;
+pub(crate) mod packed;
 pub(crate) mod reader;
 pub(crate) mod regex;
 pub(crate) mod visibility;
@@ -21,6 +21,19 @@ pub(crate) fn sort_by<T>(list: &mut [T], key: impl Fn(&T) -> u64) {
     if !list.is_sorted_by_key(&key) {
         list.sort_by_cached_key(key);
     }
+}
+
+/// The same by a key of bytes.
+pub(crate) fn sort_by_text<T: Default>(list: &mut Vec<T>, key: fn(&T) -> &[u8]) {
+    let mut order: Vec<(&[u8], usize)> = list.iter().map(key).zip(0..).collect();
+    order.sort_unstable();
+    let order: Vec<usize> = order.into_iter().map(|keyed| keyed.1).collect();
+    *list = order.into_iter().map(|index| std::mem::take(&mut list[index])).collect();
+}
+
+/// Compact JSON. A value's own `to_string` would add two more serialisers to the wasm module.
+pub fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }
 
 /// The answer depends on text that has not arrived yet.

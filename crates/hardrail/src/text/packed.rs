@@ -15,7 +15,8 @@ impl Hash for Packed {
     }
 }
 
-const fn pack(bytes: &[u8]) -> u64 {
+/// Up to eight bytes, from the lowest up.
+pub(crate) const fn pack(bytes: &[u8]) -> u64 {
     let (mut packed, mut index) = (0, bytes.len());
     while index > 0 {
         index -= 1;
@@ -58,6 +59,13 @@ impl Packed {
         let length = (first.count_ones() + second.count_ones()) as usize / 8;
         let word = Self((head | (0x20 * ONES)) & first, (tail | (0x20 * ONES)) & second);
         (word, length, (head & first | tail & second) & (0x20 * ONES) != 0)
+    }
+
+    /// The ASCII letters that the bytes end with, in lower case, and how many they are.
+    #[inline(always)]
+    pub fn trailing_letters(bytes: [u8; 8]) -> (Self, usize) {
+        let bits = letters(u64::from_be_bytes(bytes)).count_ones();
+        (Self((u64::from_le_bytes(bytes) | (0x20 * ONES)).unbounded_shr(64 - bits), 0), bits as usize / 8)
     }
 
     /// The first eight bytes, from the lowest up.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::fold::{self, Class};
 use super::markup::{Ahead, Construct, Effect};
-pub(crate) use super::packed::Packed;
+use super::packed::Packed;
 use super::{Starved, Window};
 
 /// Bytes in a word. A longer one is cut into attached pieces, so that a stream never has to hold it whole.
