@@ -4,12 +4,14 @@ export type Callback = (operation: string, args: string) => string | undefined;
 /** What the addon and the wasm module both offer. */
 export interface GuardEngine {
   setEnv(variables: string): void;
+  /** As JSON. */
+  info(): string;
   /** These three give nothing when there is nothing to report or to hide. The first two give JSON. */
   check(draft: string): string | null | undefined;
   scan(text: string): string | null | undefined;
   redact(text: string): string | null | undefined;
   /** Returns the number of the decision's wording, or zero if it has none. */
-  authorize(call: string, host: Callback): number;
+  authorize(call: [tool: string, args: unknown, facts: unknown], host: Callback): number;
   /** The last decision's fields, as JSON. */
   decision(): string;
   preview(): string | null | undefined;
@@ -32,9 +34,11 @@ export interface StreamEngine {
   free(): void;
 }
 
-/** The file system and the environment, where there are any. */
+/** The file system, the environment and `Buffer`, where there are any. */
 export interface System {
   env: Record<string, string | undefined>;
+  /** A function that writes a text over these bytes, as UTF-16, and returns how many it took. */
+  utf16Writer(bytes: Uint8Array): (text: string) => number;
   resolve(...parts: string[]): string;
   read(path: string): { text: string; modified: number } | null;
   folders(policyFolder: string | undefined): string[];

@@ -65,7 +65,7 @@ export class Guard {
     } catch (error) {
       throw fromEngine(error);
     }
-    const info = call<Info>(this.#engine, () => undefined, "info");
+    const info = JSON.parse(this.#engine.info()) as Info;
     const { env, schemas, [LOG_FOLDER]: folder } = options as GuardOptions & { [LOG_FOLDER]?: string };
     if (env) this.#engine.setEnv(toJson(Object.fromEntries(info.env.map((variable) => [variable, env[variable]]))));
     const audit = options.audit ?? (folder && info.audit ? system?.resolve(folder, info.audit) : undefined);
@@ -132,7 +132,7 @@ export class Guard {
   /** Decides a call with no history. Approvals and budgets need a session. */
   authorize(tool: string, args?: object, options?: { facts?: object }): Decision {
     try {
-      const number = this.#engine.authorize(toJson([tool, args, options && only(options, "facts").facts]), this.#host);
+      const number = this.#engine.authorize([tool, args, options && only(options, "facts").facts], this.#host);
       const wording = this.#wordings[number] ?? this.#readWording(number);
       const preview = wording[5] ? (this.#engine.preview() ?? null) : null;
       return new Decision(wording[0], wording[1], wording[2], wording[3], wording[4], preview, null, args as Args);

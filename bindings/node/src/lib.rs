@@ -10,9 +10,6 @@ use napi_derive::napi;
 
 type Callback<'a> = Function<'a, FnArgs<(String, String)>, Option<String>>;
 
-/// A larger buffer is not kept between calls.
-const KEPT_BYTES: usize = 1 << 20;
-
 fn throw(error: hardrail::Error) -> napi::Error {
     napi::Error::from_reason(bridge::json(&bridge::describe(&error)))
 }
@@ -23,19 +20,14 @@ fn host(callback: &Callback<'_>) -> impl Host {
     })
 }
 
-/// V8 copies UTF-16 far faster than it encodes UTF-8, and `encoding_rs` encodes faster too.
 fn with_utf8<T>(text: &[u16], work: impl FnOnce(&str) -> hardrail::Result<T>) -> Result<T> {
-    thread_local!(static BUFFER: RefCell<String> = const { RefCell::new(String::new()) });
-    let mut buffer = BUFFER.take();
-    if buffer.len() < 3 * text.len() {
-        buffer = "\0".repeat((3 * text.len()).next_power_of_two().min(3 * text.len() + KEPT_BYTES));
-    }
-    let length = encoding_rs::mem::convert_utf16_to_str(text, &mut buffer);
-    let result = work(&buffer[..length]);
-    if buffer.len() <= KEPT_BYTES {
-        BUFFER.set(buffer);
-    }
-    result.map_err(throw)
+    bridge::with_utf16(bytemuck::cast_slice(text), work).map_err(throw)
+}
+
+/// For a text that JavaScript has written to the start of its buffer, as UTF-16.
+fn with_text<T>(input: &[u8], length: u32, work: impl FnOnce(&str) -> hardrail::Result<T>) -> Result<T> {
+    let units = input.get(..length as usize).ok_or_else(bridge::not_written);
+    units.and_then(|units| bridge::with_utf16(units, work)).map_err(throw)
 }
 
 pub struct Loaded(Guard, RefCell<Wordings>);
@@ -56,23 +48,29 @@ pub fn set_env(engine: &mut Engine, variables: String) -> Result<()> {
 }
 
 #[napi]
-pub fn check(engine: &Engine, draft: Utf16String) -> Result<Option<String>> {
-    with_utf8(&draft, |draft| bridge::check(&engine.0, draft))
+pub fn info(engine: &Engine) -> String {
+    bridge::json(&bridge::info(&engine.0))
 }
 
 #[napi]
-pub fn scan(engine: &Engine, text: Utf16String) -> Result<Option<String>> {
-    with_utf8(&text, |text| bridge::scan(&engine.0, text))
+pub fn check(engine: &Engine, input: &[u8], length: u32) -> Result<Option<String>> {
+    with_text(input, length, |draft| bridge::check(&engine.0, draft))
 }
 
 #[napi]
-pub fn redact(engine: &Engine, text: Utf16String) -> Result<Option<String>> {
-    with_utf8(&text, |text| bridge::redact(&engine.0, text))
+pub fn scan(engine: &Engine, input: &[u8], length: u32) -> Result<Option<String>> {
+    with_text(input, length, |text| bridge::scan(&engine.0, text))
 }
 
 #[napi]
-pub fn authorize(engine: &Engine, call: Utf16String, callback: Callback<'_>) -> Result<u32> {
-    let decision = with_utf8(&call, |call| bridge::authorize(&engine.0, &bridge::parse(call)?, &host(&callback)))?;
+pub fn redact(engine: &Engine, input: &[u8], length: u32) -> Result<Option<String>> {
+    with_text(input, length, |text| bridge::redact(&engine.0, text))
+}
+
+#[napi]
+pub fn authorize(engine: &Engine, input: &[u8], length: u32, callback: Callback<'_>) -> Result<u32> {
+    let call = bridge::written(input, length as usize).and_then(bridge::parse);
+    let decision = call.and_then(|call| bridge::authorize(&engine.0, &call, &host(&callback))).map_err(throw)?;
     Ok(engine.1.borrow_mut().number(decision))
 }
 

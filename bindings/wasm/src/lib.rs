@@ -16,7 +16,7 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 
 thread_local!(static INPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
 
-/// Where JavaScript may write up to `capacity` bytes of the next text. `TextEncoder.encodeInto` straight into this is
+/// Where JavaScript may write up to `capacity` bytes of the next text. Writing straight into this is
 /// several times faster than the generated glue.
 #[wasm_bindgen]
 pub fn reserve(capacity: usize) -> *mut u8 {
@@ -25,19 +25,6 @@ pub fn reserve(capacity: usize) -> *mut u8 {
         input.shrink_to_fit();
         input.as_mut_ptr()
     })
-}
-
-fn with_input<T>(length: usize, work: impl FnOnce(&str) -> hardrail::Result<T>) -> Result<T> {
-    INPUT
-        .with_borrow(|input| {
-            work(
-                input
-                    .get(..length)
-                    .and_then(|bytes| simdutf8::basic::from_utf8(bytes).ok())
-                    .ok_or_else(|| Error::input("the text was not written"))?,
-            )
-        })
-        .map_err(throw)
 }
 
 fn throw(error: Error) -> JsError {
@@ -53,64 +40,91 @@ fn host(callback: &Function) -> impl Host {
 }
 
 #[wasm_bindgen]
-pub struct Engine(Guard, RefCell<Wordings>);
+pub struct Engine {
+    guard: Guard,
+    wordings: RefCell<Wordings>,
+    /// JavaScript writes texts as UTF-16, and not as UTF-8.
+    takes_utf16: bool,
+}
+
+impl Engine {
+    fn with_text(
+        &self,
+        length: usize,
+        work: fn(&Guard, &str) -> hardrail::Result<Option<String>>,
+    ) -> Result<Option<String>> {
+        let result = INPUT.with_borrow(|input| {
+            let bytes = input.get(..length).ok_or_else(bridge::not_written)?;
+            if self.takes_utf16 {
+                return bridge::with_utf16(bytes, |text| work(&self.guard, text));
+            }
+            work(&self.guard, simdutf8::basic::from_utf8(bytes).map_err(|_| bridge::not_written())?)
+        });
+        result.map_err(throw)
+    }
+}
 
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(constructor)]
-    pub fn new(policy: &str) -> Result<Self> {
+    pub fn new(policy: &str, takes_utf16: bool) -> Result<Self> {
         let guard = bridge::parse(policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map_err(throw)?;
-        Ok(Self(guard, RefCell::default()))
+        Ok(Self { guard, wordings: RefCell::default(), takes_utf16 })
+    }
+
+    pub fn info(&self) -> String {
+        bridge::json(&bridge::info(&self.guard))
     }
 
     #[wasm_bindgen(js_name = setEnv)]
     pub fn set_env(&mut self, variables: &str) -> Result<()> {
-        self.0 = bridge::with_env(&self.0, &bridge::parse(variables).map_err(throw)?);
+        self.guard = bridge::with_env(&self.guard, &bridge::parse(variables).map_err(throw)?);
         Ok(())
     }
 
     pub fn check(&self, length: usize) -> Result<Option<String>> {
-        with_input(length, |draft| bridge::check(&self.0, draft))
+        self.with_text(length, bridge::check)
     }
 
     pub fn scan(&self, length: usize) -> Result<Option<String>> {
-        with_input(length, |text| bridge::scan(&self.0, text))
+        self.with_text(length, bridge::scan)
     }
 
     pub fn redact(&self, length: usize) -> Result<Option<String>> {
-        with_input(length, |text| bridge::redact(&self.0, text))
+        self.with_text(length, bridge::redact)
     }
 
     pub fn authorize(&self, length: usize, callback: &Function) -> Result<u32> {
-        let decision = bridge::authorize(&self.0, &with_input(length, bridge::parse)?, &host(callback));
-        Ok(self.1.borrow_mut().number(decision.map_err(throw)?))
+        let call = INPUT.with_borrow(|input| bridge::parse(bridge::written(input, length)?)).map_err(throw)?;
+        let decision = bridge::authorize(&self.guard, &call, &host(callback));
+        Ok(self.wordings.borrow_mut().number(decision.map_err(throw)?))
     }
 
     pub fn decision(&self) -> String {
-        self.1.borrow().fields()
+        self.wordings.borrow().fields()
     }
 
     pub fn preview(&self) -> Option<String> {
-        self.1.borrow_mut().take_preview()
+        self.wordings.borrow_mut().take_preview()
     }
 
     /// Users' values cross as JSON text, which keeps a key such as `__proto__` an ordinary key.
     pub fn call(&self, operation: &str, args: &str, callback: &Function) -> Result<String> {
         bridge::parse(args)
-            .and_then(|args| bridge::call_guard(&self.0, operation, args, &host(callback)))
+            .and_then(|args| bridge::call_guard(&self.guard, operation, args, &host(callback)))
             .map(|result| bridge::json(&result))
             .map_err(throw)
     }
 
     pub fn session(&self, options: &str, callback: &Function) -> Result<SessionEngine> {
         bridge::parse(options)
-            .and_then(|options| bridge::open_session(&self.0, options, &host(callback)))
+            .and_then(|options| bridge::open_session(&self.guard, options, &host(callback)))
             .map(SessionEngine)
             .map_err(throw)
     }
 
     pub fn stream(&self, hold: bool) -> Result<StreamEngine> {
-        self.0.stream(bridge::release(hold)).map(StreamEngine).map_err(throw)
+        self.guard.stream(bridge::release(hold)).map(StreamEngine).map_err(throw)
     }
 }
 

@@ -16,6 +16,7 @@ use crate::{
 
 pub use crate::stream::stream_ended;
 pub use crate::text::json;
+pub use crate::text::utf16::with_utf16;
 
 /// The answer of a JSON host whose callback could not be called.
 pub const CALLBACK_FAILED: &str = r#"{"error": "the callback threw"}"#;
@@ -106,6 +107,15 @@ pub fn parse(json: &str) -> Result<Value> {
     parser.disable_recursion_limit();
     let value = serde::Deserialize::deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
     value.map_err(|error| Error::input(format!("invalid JSON at line {}, column {}", error.line(), error.column())))
+}
+
+/// The first bytes of a buffer that the host has written UTF-8 to.
+pub fn written(buffer: &[u8], length: usize) -> Result<&str> {
+    buffer.get(..length).and_then(|bytes| str::from_utf8(bytes).ok()).ok_or_else(not_written)
+}
+
+pub fn not_written() -> Error {
+    Error::input("the text was not written")
 }
 
 /// The fields of an error and its rendered text.
@@ -210,6 +220,12 @@ pub fn authorize(guard: &Guard, call: &Value, host: &dyn Host) -> Result<Decisio
     guard.authorize(Request::new(text(&call[0])?, &call[1]).with_facts(&call[2]), host)
 }
 
+/// What a host needs to know of a guard that it has opened.
+pub fn info(guard: &Guard) -> Value {
+    let env: Vec<&str> = guard.env_names().collect();
+    json!({"fingerprint": guard.fingerprint(), "env": env, "audit": guard.audit_file(), "fallback": guard.fallback()})
+}
+
 /// `[rest, verdict]` as JSON text.
 pub fn finish(stream: &mut Stream, host: &dyn Host) -> Result<String> {
     let rest = stream.finish(host)?.to_owned();
@@ -252,9 +268,7 @@ fn submit(state: Value, step: impl FnOnce(&mut Rewriting) -> Result<crate::Next>
 pub fn call_guard(guard: &Guard, operation: &str, args: Value, host: &dyn Host) -> Result<Value> {
     let [first, second] = arguments(args);
     match operation {
-        "info" => Ok(
-            json!({"fingerprint": guard.fingerprint(), "env": guard.env_names().collect::<Vec<_>>(), "audit": guard.audit_file(), "fallback": guard.fallback()}),
-        ),
+        "info" => Ok(info(guard)),
         "check_compliance" => out(guard.check_compliance(text(&first)?)?),
         "digest" => out(guard.digest_records(
             first.as_array().ok_or_else(|| Error::input("the rows must be a list"))?,

@@ -3,6 +3,7 @@ import type { System } from "../engine.js";
 // Importing these would run all their getters, which is slow; those of `process` also make standard input non-blocking.
 const fs = process.getBuiltinModule("node:fs");
 const { resolve } = process.getBuiltinModule("node:path");
+const { Buffer } = process.getBuiltinModule("node:buffer");
 
 /** A lock this old was left by a writer that died. */
 const STALE_LOCK_MS = 10_000;
@@ -35,6 +36,11 @@ function whileLocked(path: string, work: () => void): void {
 export const system: System = {
   env: process.env,
   resolve,
+
+  utf16Writer({ buffer, byteOffset, length }) {
+    const view = Buffer.from(buffer, byteOffset, length);
+    return (text) => view.write(text, 0, "utf16le");
+  },
 
   read(path) {
     const modified = fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs;

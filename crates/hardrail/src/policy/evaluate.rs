@@ -117,7 +117,7 @@ impl Policy {
     pub fn refusal(tool: Option<&Tool>) -> Option<Decision> {
         match tool {
             Some(tool) if tool.listing == Listing::Deny => {
-                Some(Decision::deny("deny_list", format!("The policy denies {}.", tool.name), TELL_THE_USER))
+                Some(Decision::deny("deny_list", ["The policy denies ", &tool.name, "."].concat(), TELL_THE_USER))
             }
             Some(tool) if tool.is_admitted() => None,
             _ => Some(Decision::deny(
@@ -130,22 +130,22 @@ impl Policy {
 
     pub fn evaluate(&self, call: &Call) -> Result<Decision> {
         let usage = call.usage();
-        let objections = [
-            self.path_rule(call),
-            self.limits(call, usage),
-            Self::conditions(call, Then::Deny),
-            self.opt_out(call)?,
-            self.untrusted(call),
-            self.needs_session(call),
-            Self::conditions(call, Then::Ask),
-            self.gates(call, usage),
-        ];
         // Of the strictest objections, the first.
-        let Some(decision) = objections
-            .into_iter()
-            .flatten()
-            .reduce(|first, next| if next.outcome > first.outcome { next } else { first })
-        else {
+        let mut strictest: Option<Decision> = None;
+        let mut object = |objection: Option<Decision>| {
+            if objection.as_ref().map(|next| next.outcome) > strictest.as_ref().map(|first| first.outcome) {
+                strictest = objection;
+            }
+        };
+        object(self.path_rule(call));
+        object(self.limits(call, usage));
+        object(Self::conditions(call, Then::Deny));
+        object(self.opt_out(call)?);
+        object(self.untrusted(call));
+        object(self.needs_session(call));
+        object(Self::conditions(call, Then::Ask));
+        object(self.gates(call, usage));
+        let Some(decision) = strictest else {
             return Ok(Decision::new(
                 Outcome::Allow,
                 if call.tool.listing == Listing::ByPath { "path" } else { "allow_list" },
