@@ -6,7 +6,7 @@ export interface GuardEngine {
   setEnv(variables: string): void;
   /** As JSON. */
   info(): string;
-  /** These three give nothing when there is nothing to report or to hide. The first two give JSON. */
+  /** These three give nothing when there is nothing to report or to hide. `scan` gives JSON. */
   check(draft: string): string | null | undefined;
   scan(text: string): string | null | undefined;
   redact(text: string): string | null | undefined;

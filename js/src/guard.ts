@@ -7,7 +7,7 @@ import { type Generate, rewrite } from "./reply.js";
 import { Session, type SessionOptions } from "./session.js";
 import { Stream, type StreamOptions } from "./stream.js";
 import type { ComplianceResult, Digest, Finding, Outcome, Policy, Reply, Verdict } from "./types.js";
-import { toVerdict } from "./verdict.js";
+import { type RuleWording, toVerdict } from "./verdict.js";
 
 export interface DigestOptions {
   /** Without it, the fields that the policy's `data.fields` lists for `tool`. */
@@ -55,6 +55,7 @@ export class Guard {
   readonly #answers: Answers;
   readonly #host: Callback;
   readonly #wordings: Wording[] = [];
+  readonly #ruleWordings: RuleWording[] = [];
 
   /** Loads YAML, JSON or an object. With no policy: the default packs, the default redaction and no tools. */
   constructor(policy?: string | Policy | null, options: GuardOptions = {}) {
@@ -98,11 +99,16 @@ export class Guard {
 
   check(draft: string): Verdict {
     try {
-      return toVerdict(this.#engine.check(admitText(draft)));
+      return toVerdict(this.#engine.check(admitText(draft)), this.#ruleWording);
     } catch (error) {
       throw fromEngine(error);
     }
   }
+
+  readonly #ruleWording = (number: number): RuleWording => {
+    this.#ruleWordings[number] ??= this.#call<RuleWording>("wording", number);
+    return this.#ruleWordings[number];
+  };
 
   /** The ready-made model tool. */
   readonly checkCompliance = ({ draftText }: { draftText: string }): ComplianceResult =>

@@ -83,6 +83,7 @@ class Guard(Speaker):
         self.fingerprint: str = info["fingerprint"]
         self.fallback: str = info["fallback"]
         self._engine = engine if env is None else engine.with_env({name: env.get(name) for name in info["env"]})
+        self._wordings = _results.Wordings(engine)
         self._host = Host(self._engine, files, clock, audit)
         # A copy, so that later changes to the caller's dict do not reach a pickle.
         self._recipe = (engine.call("copy", [policy], None), env is not None, files, clock, audit)
@@ -104,11 +105,11 @@ class Guard(Speaker):
         return self._engine.call(operation, args, self._host, shape_of)
 
     def check(self, draft: str) -> Verdict:
-        return _results.checked(self._engine.check(draft))
+        return self._wordings.verdict(self._engine.check(draft))
 
     def check_batch(self, drafts: Iterable[str]) -> list[Verdict]:
         """Checks many drafts with the GIL released."""
-        return [_results.checked(fields) for fields in self._engine.check_batch(list(drafts))]
+        return [self._wordings.verdict(bare) for bare in self._engine.check_batch(list(drafts))]
 
     def scan(self, text: str) -> list[Finding]:
         return [Finding(*fields) for fields in self._engine.scan(text)]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import starmap
 from typing import Any
 
 from ._errors import NotAllowed
+from ._native import Engine
 from ._types import DecisionFields, Reply, Verdict, Violation
 
 
@@ -34,12 +34,27 @@ def decision(fields: tuple[Any, ...], args: Any) -> Decision:
     return result
 
 
-def checked(fields: tuple[Any, ...] | None) -> Verdict:
-    """Takes the compact form that the engine's `check` gives."""
-    if fields is None:
-        return Verdict(True, [], [], None)
-    approved, violations, warnings, instruction = fields
-    return Verdict(approved, [*starmap(Violation, violations)], [*starmap(Violation, warnings)], instruction)
+class Wordings(dict[int, tuple[bool, dict[str, Any]]]):
+    """By the engine's number: whether a rule blocks, and the fields of a violation of it. Each is fetched once."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def __missing__(self, number: int) -> tuple[bool, dict[str, Any]]:
+        self[number] = self._engine.call("wording", [number], None)
+        return self[number]
+
+    def verdict(self, bare: tuple[Any, ...] | None) -> Verdict:
+        """Takes what the engine's `check` gives."""
+        if bare is None:
+            return Verdict(True, [], [], None)
+        places, instruction = bare
+        result = Verdict(instruction is None, [], [], instruction)
+        for number, start, end in places:
+            blocks, of = self[number]
+            violation = Violation(of["rule"], of["message"], of["hint"], of["source"], start, end, of["notice"])
+            (result.violations if blocks else result.warnings).append(violation)
+        return result
 
 
 def verdict(fields: dict[str, Any]) -> Verdict:

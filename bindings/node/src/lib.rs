@@ -54,7 +54,7 @@ pub fn info(engine: &Engine) -> String {
 
 #[napi]
 pub fn check(engine: &Engine, input: &[u8], length: u32) -> Result<Option<String>> {
-    with_text(input, length, |draft| bridge::check(&engine.0, draft))
+    with_text(input, length, |draft| bridge::check_as_text(&engine.0, draft))
 }
 
 #[napi]

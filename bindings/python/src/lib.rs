@@ -103,16 +103,16 @@ impl Engine {
     /// None for a clean draft.
     fn check<'py>(&self, draft: &Bound<'py, PyString>) -> PyResult<Option<Object<'py>>> {
         let (py, draft) = (draft.py(), text(draft)?);
-        let verdict = detached(py, draft.len(), || self.0.check(&draft))?;
-        Ok(bridge::verdict_fields(&verdict).map(|fields| pythonize(py, &fields)).transpose()?)
+        let verdict = detached(py, draft.len(), || bridge::check(&self.0, &draft))?;
+        Ok(verdict.map(|verdict| pythonize(py, &verdict)).transpose()?)
     }
 
     fn check_batch<'py>(&self, py: Python<'py>, drafts: Vec<Bound<'py, PyString>>) -> PyResult<Object<'py>> {
         let drafts = drafts.iter().map(text).collect::<PyResult<Vec<_>>>()?;
         let verdicts = detached(py, usize::MAX, || {
-            drafts.iter().map(|draft| self.0.check(draft)).collect::<hardrail::Result<Vec<_>>>()
+            drafts.iter().map(|draft| bridge::check(&self.0, draft)).collect::<hardrail::Result<Vec<_>>>()
         })?;
-        Ok(pythonize(py, &Vec::from_iter(verdicts.iter().map(bridge::verdict_fields)))?)
+        Ok(pythonize(py, &verdicts)?)
     }
 
     fn scan<'py>(&self, string: &Bound<'py, PyString>) -> PyResult<Vec<(String, u64, u64)>> {

@@ -83,7 +83,7 @@ impl Engine {
     }
 
     pub fn check(&self, length: usize) -> Result<Option<String>> {
-        self.with_text(length, bridge::check)
+        self.with_text(length, bridge::check_as_text)
     }
 
     pub fn scan(&self, length: usize) -> Result<Option<String>> {

@@ -7,11 +7,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::audit::Event;
+use crate::check::{Report, Ruling};
 use crate::limits::{admit_value, too_deep};
 use crate::text::Map;
 use crate::{
     Decision, Error, ErrorCode, File, Guard, Host, NoHost, Release, Request, Result, Rewriting, Session, Stream, Unit,
-    Verdict, Violation,
 };
 
 pub use crate::stream::stream_ended;
@@ -148,22 +148,35 @@ pub fn fields(decision: &Decision) -> impl Serialize {
     (outcome.name(), rule, reason, instead.as_deref(), tool.as_deref(), preview.as_deref(), ticket.as_deref())
 }
 
-/// The same for a verdict and its violations, or `None` if there is nothing to report.
-pub fn verdict_fields(verdict: &Verdict) -> Option<impl Serialize> {
-    fn fields(violations: &[Violation]) -> Vec<impl Serialize> {
-        let mut all = Vec::with_capacity(violations.len());
-        for Violation { rule, message, hint, source, start, end, notice } in violations {
-            all.push((rule, message, hint.as_deref(), source.as_deref(), start, end, notice.as_deref()));
-        }
-        all
-    }
-    let Verdict { approved, violations, warnings, instruction } = verdict;
-    (!verdict.is_clean()).then(|| (approved, fields(violations), fields(warnings), instruction.as_deref()))
+/// A verdict without its rules' words, which a host fetches only once with `wording`.
+#[derive(Serialize)]
+pub struct BareVerdict(
+    /// For each violation or warning: the number of its wording, its start and its end.
+    Vec<[u64; 3]>,
+    /// The instruction, if the draft is rejected.
+    Option<String>,
+);
+
+/// `None` if there is nothing to report.
+pub fn check(guard: &Guard, draft: &str) -> Result<Option<BareVerdict>> {
+    let Ruling { reports, instruction } = guard.ruling(draft)?;
+    let place = |report: &Report| {
+        [2 * u64::from(report.rule) + u64::from(report.quote.is_none()), report.span.start, report.span.end]
+    };
+    Ok((!reports.is_empty()).then(|| BareVerdict(reports.iter().map(place).collect(), instruction)))
 }
 
-/// `verdict_fields` as JSON text.
-pub fn check(guard: &Guard, draft: &str) -> Result<Option<String>> {
-    Ok(verdict_fields(&guard.check(draft)?).map(|fields| json(&fields)))
+/// The list as JSON, and straight after it the instruction, which is thus spared escaping.
+pub fn check_as_text(guard: &Guard, draft: &str) -> Result<Option<String>> {
+    let text =
+        |BareVerdict(places, instruction)| json(&places.as_flattened()) + instruction.as_deref().unwrap_or_default();
+    Ok(check(guard, draft)?.map(text))
+}
+
+/// Whether it blocks, and a violation in those words with no place.
+fn wording(guard: &Guard, number: usize) -> Result<Value> {
+    let rule = guard.loaded.checker.rules.get(number / 2).ok_or_else(|| Error::input("there is no such rule"))?;
+    out((rule.blocks, rule.violation(0..0, number % 2 == 1)))
 }
 
 /// The findings as JSON text, if there are any.
@@ -275,6 +288,7 @@ pub fn call_guard(guard: &Guard, operation: &str, args: Value, host: &dyn Host) 
             &typed(second)?,
             host,
         )?),
+        "wording" => wording(guard, typed(first)?),
         "copy" => Ok(first),
         "redact" => guard.redact_value(&first),
         "offers" => out(guard.offers(text(&first)?)),

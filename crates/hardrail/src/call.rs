@@ -259,12 +259,11 @@ impl Guard {
     fn wording_denial(&self, text: &str, is_text: bool) -> Option<Decision> {
         let checker = &self.loaded.checker;
         let mut scan = checker.scan(text);
-        let mut hits = std::mem::take(&mut scan.hits);
-        hits.retain(|hit| is_text || !hit.is_trigger);
-        if hits.is_empty() && !is_text {
+        scan.hits.retain(|hit| is_text || !hit.is_trigger);
+        if scan.hits.is_empty() && !is_text {
             return None;
         }
-        let verdict = self.verdict(text, &scan, hits);
+        let verdict = checker.verdict(self.rule_on(text, &mut scan));
         let violation = verdict.violations.iter().find(|violation| is_text || violation.end > 0)?;
         Some(Decision::deny(
             violation.rule.clone(),

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use crate::check::{Checker, Hit, Report};
+use crate::check::{Checker, Hit, Report, Ruling, Scan};
 use crate::limits::{admit_text, admit_value};
 use crate::policy::Policy;
 use crate::redact::{Key, Redactor, Span};
@@ -179,23 +179,32 @@ impl Guard {
     }
 
     pub fn check(&self, draft: &str) -> Result<Verdict> {
+        self.ruling(draft).map(|ruling| self.loaded.checker.verdict(ruling))
+    }
+
+    pub(crate) fn ruling(&self, draft: &str) -> Result<Ruling> {
         admit_text(draft)?;
-        Ok(self.judge(draft).0)
+        let mut scan = Scan::default();
+        self.loaded.checker.scan_into(draft, &mut scan);
+        Ok(self.rule_on(draft, &mut scan))
     }
 
-    pub(crate) fn judge(&self, draft: &str) -> (Verdict, crate::check::Scan) {
+    pub(crate) fn judge(&self, draft: &str) -> (Verdict, Scan) {
         let mut scan = self.loaded.checker.scan(draft);
-        let hits = std::mem::take(&mut scan.hits);
-        (self.verdict(draft, &scan, hits), scan)
+        (self.loaded.checker.verdict(self.rule_on(draft, &mut scan)), scan)
     }
 
-    pub(crate) fn verdict(&self, draft: &str, scan: &crate::check::Scan, mut hits: Vec<Hit>) -> Verdict {
+    pub(crate) fn rule_on(&self, draft: &str, scan: &mut Scan) -> Ruling {
+        if scan.hits.is_empty() {
+            return self.loaded.checker.ruling(scan, Vec::new());
+        }
+        let mut hits = std::mem::take(&mut scan.hits);
         sort_by(&mut hits, |hit| hit.span.start);
         let hidden =
             if hits.iter().any(|hit| !hit.is_trigger) { self.redactor.find(draft.as_bytes()) } else { Vec::new() };
         let mut counter = Counter::new(self.unit);
         let reports = hits.iter().map(|hit| self.report(hit, Window::whole(draft), &hidden, &mut counter)).collect();
-        self.loaded.checker.verdict(scan, reports)
+        self.loaded.checker.ruling(scan, reports)
     }
 
     pub(crate) fn report(&self, hit: &Hit, window: Window, hidden: &[Span], counter: &mut Counter) -> Report {

@@ -195,7 +195,7 @@ pub(crate) fn fallback(checker: &Checker, written: Option<&Text>) -> Result<Stri
             span: hit.span.clone(),
             quote: (!hit.is_trigger).then(String::new),
         });
-        (checker.verdict(&scan, reports.collect()), scan)
+        (checker.verdict(checker.ruling(&scan, reports.collect())), scan)
     };
     if let Some(written) = written {
         return match judge(written).0.violations.first() {

@@ -100,7 +100,7 @@ impl Stream {
         self.begin_step()?;
         self.advance(true);
         let checker = &self.guard.loaded.checker;
-        let verdict = checker.verdict(&self.check, std::mem::take(&mut self.reports));
+        let verdict = checker.verdict(checker.ruling(&self.check, std::mem::take(&mut self.reports)));
         match outgoing::notices(checker, &self.check, &verdict) {
             Some(notices) if notices.is_empty() => {}
             Some(notices) => self.append_paragraph(&notices),

@@ -22,11 +22,16 @@ pub(super) struct LazyGate {
 impl Checker {
     pub(crate) fn scan(&self, text: &str) -> Scan {
         let mut scan = Scan::default();
+        self.scan_into(text, &mut scan);
+        scan
+    }
+
+    /// A scan is large enough that moving it shows in the time of a check.
+    pub(crate) fn scan_into(&self, text: &str, scan: &mut Scan) {
         match self.gate_for(text) {
-            Some(gate) => candidates::scan(self, gate, text, &mut scan),
+            Some(gate) => candidates::scan(self, gate, text, scan),
             None => scan.advance(self, Window::whole(text), u64::MAX),
         }
-        scan
     }
 
     fn gate_for(&self, text: &str) -> Option<&Gate> {

@@ -32,5 +32,5 @@ mod vocabulary;
 
 pub(crate) use checker::Checker;
 pub(crate) use scan::{Hit, Scan};
-pub(crate) use verdict::Report;
 pub use verdict::{ComplianceResult, Verdict, Violation};
+pub(crate) use verdict::{Report, Ruling};

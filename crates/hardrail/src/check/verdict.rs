@@ -1,11 +1,11 @@
 //! What a check returns, and the words in which it asks for a rewrite.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
+use super::rules::Rule;
 use super::scan::Scan;
 use crate::text::sort_by;
 
@@ -84,60 +84,75 @@ pub(crate) struct Report {
     pub quote: Option<String>,
 }
 
+/// A verdict before the rules' own words are copied into it.
+pub(crate) struct Ruling {
+    pub reports: Vec<Report>,
+    /// Set if the draft is rejected.
+    pub instruction: Option<String>,
+}
+
 impl Checker {
-    pub(crate) fn verdict(&self, scan: &Scan, mut reports: Vec<Report>) -> Verdict {
+    pub(crate) fn ruling(&self, scan: &Scan, mut reports: Vec<Report>) -> Ruling {
         reports.extend(self.always_required.iter().map(|&rule| Report { rule, span: 0..0, quote: None }));
         reports.retain(|report| report.quote.is_some() || scan.lacks_notice(report.rule));
-        let mut verdict = Verdict { approved: true, violations: Vec::new(), warnings: Vec::new(), instruction: None };
-        if reports.is_empty() {
-            return verdict;
+        if reports.len() > 1 {
+            // Phrases before notices, then by start, rule and end.
+            sort_by(&mut reports, |report| report.span.end);
+            sort_by(&mut reports, |report| report.rule.into());
+            sort_by(&mut reports, |report| u64::from(report.quote.is_none()) << 63 | report.span.start);
+            reports.dedup_by_key(|report| (report.quote.is_none(), report.span.start, report.rule));
         }
-        // Phrases before notices, then by start, rule and end.
-        sort_by(&mut reports, |report| report.span.end);
-        sort_by(&mut reports, |report| report.rule.into());
-        sort_by(&mut reports, |report| u64::from(report.quote.is_none()) << 63 | report.span.start);
-        reports.dedup_by_key(|report| (report.quote.is_none(), report.span.start, report.rule));
-        let mut points = 0;
+        Ruling { instruction: self.instruction(&reports), reports }
+    }
+
+    fn instruction(&self, reports: &[Report]) -> Option<String> {
+        let (mut instruction, mut points) = (None, 0);
         for (index, report) in reports.iter().enumerate() {
             let rule = &self.rules[report.rule as usize];
-            let violation = Violation {
-                rule: rule.id.clone(),
-                message: rule.message.clone(),
-                hint: rule.hint.clone(),
-                source: rule.source.clone(),
-                start: report.span.start,
-                end: report.span.end,
-                notice: rule.notice.as_ref().filter(|_| report.quote.is_none()).cloned(),
-            };
-            if !rule.blocks {
-                verdict.warnings.push(violation);
+            let mut earlier = reports[..index].iter().rev().take(MAX_POINTS);
+            let is_left_out = report.quote.is_some()
+                && (points >= MAX_POINTS
+                    || earlier.any(|earlier| (earlier.rule, &earlier.quote) == (report.rule, &report.quote)));
+            if !rule.blocks || is_left_out {
                 continue;
             }
-            verdict.approved = false;
-            let instruction = verdict.instruction.get_or_insert_with(|| {
+            points += 1;
+            let text = instruction.get_or_insert_with(|| {
                 String::with_capacity(256) + "Please rewrite the text to address these violations."
             });
-            let is_repeat = || {
-                reports[..index]
-                    .iter()
-                    .rev()
-                    .take(MAX_POINTS)
-                    .any(|earlier| (earlier.rule, &earlier.quote) == (report.rule, &report.quote))
-            };
-            if report.quote.is_none() || points < MAX_POINTS && !is_repeat() {
-                points += 1;
-                // Writing to a string cannot fail.
-                let _ = match (&report.quote, &violation.notice) {
-                    (Some(quote), _) => write!(instruction, "\n- \"{quote}\": {}", rule.message),
-                    (None, Some(notice)) => {
-                        write!(instruction, "\n- {} Add, word for word: \"{notice}\"", rule.message)
-                    }
-                    (None, None) => write!(instruction, "\n- {}", rule.message),
-                };
-                instruction.extend(rule.hint.iter().flat_map(|hint| [" ", hint]));
+            match (&report.quote, &rule.notice) {
+                (Some(quote), _) => text.extend(["\n- \"", quote, "\": ", &rule.message]),
+                (None, Some(notice)) => text.extend(["\n- ", &rule.message, " Add, word for word: \"", notice, "\""]),
+                (None, None) => text.extend(["\n- ", &rule.message]),
             }
-            verdict.violations.push(violation);
+            if let Some(hint) = &rule.hint {
+                text.extend([" ", hint]);
+            }
+        }
+        instruction
+    }
+
+    pub(crate) fn verdict(&self, Ruling { reports, instruction }: Ruling) -> Verdict {
+        let mut verdict =
+            Verdict { approved: instruction.is_none(), violations: Vec::new(), warnings: Vec::new(), instruction };
+        for Report { rule, span, quote } in reports {
+            let list = if self.rules[rule as usize].blocks { &mut verdict.violations } else { &mut verdict.warnings };
+            list.push(self.rules[rule as usize].violation(span, quote.is_none()));
         }
         verdict
+    }
+}
+
+impl Rule {
+    pub fn violation(&self, span: Range<u64>, lacks_notice: bool) -> Violation {
+        Violation {
+            rule: self.id.clone(),
+            message: self.message.clone(),
+            hint: self.hint.clone(),
+            source: self.source.clone(),
+            start: span.start,
+            end: span.end,
+            notice: self.notice.as_ref().filter(|_| lacks_notice).cloned(),
+        }
     }
 }
