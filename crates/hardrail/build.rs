@@ -57,12 +57,13 @@ fn decompositions(tables: &mut String) -> std::fmt::Result {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut tables = String::from("static LOOK_ALIKES: &[(u16, u8)] = &[");
-    for letter in ('\u{c0}'..='\u{ffff}').filter(|c| c.is_alphabetic()) {
-        if let Some(latin) = look_alike(letter) {
-            write!(tables, "({}, b'{latin}'),", u32::from(letter))?;
-        }
-    }
+    let listed = |c: char| look_alike(c).filter(|_| c.is_alphabetic() && ('\u{c0}'..='\u{ffff}').contains(&c));
+    let latin = |c: char| listed(c).or_else(|| listed(c.to_lowercase().next()?)).map_or(0, |latin| latin as u8);
+    // Latin, Greek and Cyrillic are looked up without a search.
+    let near = Vec::from_iter(('\0'..'\u{500}').map(latin));
+    let far = Vec::from_iter(('\u{500}'..='\u{ffff}').map(|c| (u32::from(c), latin(c))).filter(|pair| pair.1 != 0));
+    let mut tables = format!("static NEAR_LOOK_ALIKES: &[u8] = &{near:?};\n");
+    writeln!(tables, "static FAR_LOOK_ALIKES: &[(u16, u8)] = &{far:?};")?;
 
     let mut entities: Vec<_> = entities::ENTITIES
         .iter()
@@ -73,7 +74,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The common ones have low code points, and so are found first.
     entities.sort_unstable_by_key(|&(name, c)| (c, name));
     let entities: String = entities.iter().map(|(name, c)| format!("{name}{c}")).collect();
-    writeln!(tables, "];\nstatic ENTITIES: &str = {entities:?};")?;
+    writeln!(tables, "static ENTITIES: &str = {entities:?};")?;
 
     decompositions(&mut tables)?;
     let target = PathBuf::from(std::env::var("OUT_DIR")?);

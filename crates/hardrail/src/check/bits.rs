@@ -8,6 +8,7 @@ pub(super) const BITS: usize = 64 * WORDS;
 
 /// Larger numbers share a place with smaller ones.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[repr(align(64))]
 pub(super) struct Bits([u64; WORDS]);
 
 impl Bits {

@@ -1,5 +1,7 @@
 //! What the candidate pass knows a word by, and the tables in which it looks those up.
 
+use std::hint::select_unpredictable;
+
 use crate::text::packed::pack;
 use crate::text::reader::Kind;
 
@@ -97,7 +99,7 @@ impl Flags {
     pub fn get(&self, feature: Feature) -> u8 {
         let (index, tag) = Self::slot_and_tag(feature);
         let slot = self.0[index];
-        (slot & !ANY_TAG) as u8 * u8::from((slot & ANY_TAG == tag) | (slot >= ANY_TAG))
+        select_unpredictable((slot & ANY_TAG == tag) | (slot >= ANY_TAG), (slot & !ANY_TAG) as u8, 0)
     }
 }
 
@@ -131,7 +133,7 @@ impl FeatureMap {
 
     /// The caller must leave a number other than zero in it.
     pub fn slot(&mut self, feature: Feature) -> &mut u32 {
-        if 3 * self.taken > self.slots.len() {
+        if 2 * self.taken >= self.slots.len() {
             let larger = vec![(0, 0); 2 * self.slots.len()];
             for slot in std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot.1 != 0) {
                 let index = self.find(Feature(slot.0));

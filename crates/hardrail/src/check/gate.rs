@@ -142,7 +142,7 @@ impl Gate {
 
     #[inline(always)]
     fn standings(&self, feature: Feature) -> u8 {
-        self.anchoring.get(feature) * (self.rare.test(feature) & 1) as u8
+        select_unpredictable(self.rare.test(feature) & 1 != 0, self.anchoring.get(feature), 0)
     }
 
     #[inline(always)]

@@ -33,6 +33,8 @@ struct Workspace {
     classes: Classes,
     /// Only the first `Sweep::count` mean anything.
     words: Vec<Word>,
+    /// It keeps the room that it has made for words.
+    reader: Reader,
     stops: Vec<u64>,
 }
 
@@ -49,7 +51,6 @@ pub(super) struct Sweep<'a> {
     /// Where the reader last handed back.
     floor: usize,
     until: u64,
-    reader: Reader,
     asides: Vec<Range<u64>>,
     space: Box<Workspace>,
     count: usize,
@@ -79,7 +80,6 @@ impl<'a> Sweep<'a> {
             resume: 0,
             floor: 0,
             until: 0,
-            reader: Reader::default(),
             asides: Vec::new(),
             space: WORKSPACE.take().unwrap_or_default(),
             count: 0,
@@ -242,12 +242,12 @@ impl<'a> Sweep<'a> {
     }
 
     fn read(&mut self, start: u64, until: u64, window: Window) -> u64 {
-        let mut reader = std::mem::take(&mut self.reader);
+        let mut reader = std::mem::take(&mut self.space.reader);
         reader.restart(start, false);
         self.until = until;
         reader.read(window, self);
-        self.reader = reader;
-        self.reader.position()
+        self.space.reader = reader;
+        self.space.reader.position()
     }
 
     /// Adds the words of comments, titles and the like, and then the last word again for the one that follows it.

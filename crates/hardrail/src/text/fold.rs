@@ -41,7 +41,7 @@ pub(crate) fn classify(c: char) -> Class {
         '‘' | '’' | '‚' | '‛' | 'ʼ' | 'ʻ' | 'ʹ' | '′' | '´' | 'ꞌ' | '՚' => Class::Mark('\''),
         '“' | '”' | '„' | '‟' | '«' | '»' | '″' => Class::Mark('"'),
         '×' | '✕' | '✖' => Class::Letter,
-        '™' | '℠' => Class::Mark(c),
+        '™' | '℠' | '£' | '¥' | '€' => Class::Mark(c),
         '\u{2800}' => Class::Space,
         '\u{c0}'..='\u{f6}' | '\u{f8}'..='\u{24f}' => Class::Letter,
         '\u{391}'..='\u{3a1}' | '\u{3a3}'..='\u{3f5}' | '\u{400}'..='\u{481}' => Class::Letter,
@@ -77,10 +77,16 @@ pub(crate) fn is_glyph(c: char) -> bool {
         | 0xac00..=0xd7ff | 0xf900..=0xfaff | 0xff66..=0xff9f | 0x20000..=0x3ffff)
 }
 
+/// Common characters that have no decomposition, which spares the search for one.
+fn is_whole(c: char) -> bool {
+    matches!(c, '\0'..='\x7f' | '£' | '¥' | '€' | '×' | 'Α'..='Ω' | 'α'..='ω' | 'а'..='и' | 'к'..='я')
+        || is_common_glyph(c)
+}
+
 /// Calls `emit` with the compatibility decomposition of `c`.
 pub(crate) fn decompose(c: char, emit: impl FnMut(char)) {
     // These would come apart into something that reads differently, such as a space and an accent, or "TM".
-    let stays = c.is_ascii() || matches!(c, '´' | '™' | '℠' | '″') || is_common_glyph(c);
+    let stays = matches!(c, '´' | '™' | '℠' | '″') || is_whole(c);
     let target = if stays { None } else { find(DECOMPOSING, c) }.map_or(c.into(), |index| {
         let [low, middle, high] = DECOMPOSITIONS;
         u32::from_le_bytes([low[index], middle[index], high[index], 0])
@@ -109,7 +115,7 @@ pub(crate) fn push_exact(word: &mut String, letter: char) {
         'ß' | 'ẞ' => word.push_str("ss"),
         'ς' => word.push('σ'),
         '×' | '✕' | '✖' => word.push('x'),
-        _ if is_common_glyph(letter) => word.push(letter),
+        '\u{300}'..='\u{344}' | 'α'..='ω' | 'а'..='я' | '\u{4e00}'..='\u{9fff}' => word.push(letter),
         _ => word.extend(letter.to_lowercase()),
     }
 }
@@ -123,12 +129,12 @@ pub(crate) fn push_skeleton(word: &mut String, letter: char) {
     {
         return;
     }
-    let latin = |c: char| {
-        let found = LOOK_ALIKES.binary_search_by_key(&u32::from(c), |pair| u32::from(pair.0));
-        found.ok().map(|index| char::from(LOOK_ALIKES[index].1))
+    let far = || {
+        let found = FAR_LOOK_ALIKES.binary_search_by_key(&u32::from(letter), |pair| u32::from(pair.0));
+        found.ok().map(|index| FAR_LOOK_ALIKES[index].1)
     };
-    match latin(letter).or_else(|| latin(letter.to_lowercase().next()?)) {
-        Some(latin) => word.push(latin),
+    match NEAR_LOOK_ALIKES.get(letter as usize).copied().or_else(far).filter(|&latin| latin != 0) {
+        Some(latin) => word.push(latin.into()),
         None => push_exact(word, letter),
     }
 }

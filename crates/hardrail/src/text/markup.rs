@@ -4,16 +4,28 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::{Starved, among, fold};
+use super::packed::Packed;
+use super::{Starved, fold};
 
 /// Bytes that a construct may span. A longer one is read as ordinary text.
 pub(crate) const REACH: usize = 2048;
 
-const BLOCK_TAGS: &str = "p div li ul ol dl dt dd table thead tbody tfoot tr td th caption h1 h2 h3 h4 h5 h6 hr pre \
-    blockquote section article aside header footer nav main figure figcaption details summary body html form";
-const INLINE_TAGS: &str = "a abbr b bdi bdo big cite code del dfn em font i img input ins kbd label mark q s samp small \
-    span strike strong sub sup time tt u var wbr";
-const VOID_TAGS: &str = "br hr img input link meta source wbr";
+const SPACE_TAGS: [Packed; 3] = Packed::list("br button option");
+const BLOCK_TAGS: [Packed; 39] = Packed::list(
+    "p div li ul ol dl dt dd table thead tbody tfoot tr td th caption h1 h2 h3 h4 h5 h6 hr pre blockquote section \
+    article aside header footer nav main figure figcaption details summary body html form",
+);
+const INLINE_TAGS: [Packed; 33] = Packed::list(
+    "a abbr b bdi bdo big cite code del dfn em font i img input ins kbd label mark q s samp small span strike strong \
+    sub sup time tt u var wbr",
+);
+const VOID_TAGS: [Packed; 8] = Packed::list("br hr img input link meta source wbr");
+const UNSHOWN_TAGS: [Packed; 7] = Packed::list("script style template head title noscript iframe");
+const SHOWN_ATTRIBUTES: [Packed; 5] = Packed::list("alt title value placeholder aria-label");
+
+fn is_among(name: &[u8], names: &[Packed]) -> bool {
+    Packed::new(name).is_some_and(|name| names.contains(&name.to_ascii_lowercase()))
+}
 
 /// How a construct affects the words on either side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,7 +154,7 @@ impl<'a> Ahead<'a> {
             let content = &self.bytes[construct.length..];
             let closes = |&offset: &usize| {
                 let tag = content.get(offset + 2..offset + 3 + name.len()).and_then(<[u8]>::split_last);
-                tag.is_some_and(|(last, tag)| *last == b'>' && tag.eq_ignore_ascii_case(name.as_bytes()))
+                tag.is_some_and(|(last, tag)| *last == b'>' && tag.eq_ignore_ascii_case(name))
             };
             if let Some(offset) = self.settle(memmem::find_iter(content, b"</").find(closes))? {
                 construct.asides.push(construct.length..construct.length + offset);
@@ -153,13 +165,13 @@ impl<'a> Ahead<'a> {
         Ok(Some(construct))
     }
 
-    fn tag(&self) -> Found<(&'a str, Construct)> {
+    fn tag(&self) -> Found<(&'a [u8], Construct)> {
         let name_start = 1 + usize::from(self.at(1)? == b'/');
         if !self.at(name_start)?.is_ascii_alphabetic() {
             return Ok(None);
         }
         let name_end = self.skip(name_start, |byte| byte.is_ascii_alphanumeric() || byte == b'-')?;
-        let name = str::from_utf8(&self.bytes[name_start..name_end]).unwrap_or_default();
+        let name = &self.bytes[name_start..name_end];
         let (mut index, mut asides, mut has_values) = (name_end, Vec::new(), false);
         loop {
             let start = self.skip(index, |byte| byte.is_ascii_whitespace() || byte == b'/')?;
@@ -186,21 +198,18 @@ impl<'a> Ahead<'a> {
             if self.at(close)? != quote {
                 return Ok(None);
             }
-            if among(
-                str::from_utf8(&self.bytes[start..end]).unwrap_or_default(),
-                "alt title value placeholder aria-label",
-            ) {
+            if is_among(&self.bytes[start..end], &SHOWN_ATTRIBUTES) {
                 asides.push(open + 1..close);
             }
             index = close + 1;
         }
         let effect = match name {
-            _ if among(name, "br button option") => Effect::Space,
-            _ if among(name, BLOCK_TAGS) => Effect::Break,
+            _ if is_among(name, &SPACE_TAGS) => Effect::Space,
+            _ if is_among(name, &BLOCK_TAGS) => Effect::Break,
             _ => Effect::Joins,
         };
         // `<safe bet>` is a tag to a renderer and a phrase anywhere else.
-        let is_known = effect != Effect::Joins || among(name, INLINE_TAGS);
+        let is_known = effect != Effect::Joins || is_among(name, &INLINE_TAGS);
         if !has_values && (!is_known || index > name_end + 2) {
             asides.push(name_start..index);
         }
@@ -243,17 +252,19 @@ pub(crate) struct Block {
 
 /// Whether the tag, given without its angle brackets, opens an element whose content is not shown.
 pub(crate) fn hides_content(tag: &[u8]) -> bool {
-    const UNSHOWN: &str = "script style template head title noscript iframe";
-    if tag.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'/') {
-        return among(str::from_utf8(tag).unwrap_or_default(), UNSHOWN);
-    }
-    let tag = String::from_utf8_lossy(tag).to_ascii_lowercase();
-    let (name, attributes) = tag.split_once(|c: char| c.is_ascii_whitespace()).unwrap_or((&tag, ""));
-    if name.starts_with('/') || among(name.trim_end_matches('/'), VOID_TAGS) {
+    let (name, attributes) = tag.split_at(tag.iter().position(u8::is_ascii_whitespace).unwrap_or(tag.len()));
+    if name.starts_with(b"/") || is_among(name.strip_suffix(b"/").unwrap_or(name), &VOID_TAGS) {
         return false;
     }
+    is_among(name, &UNSHOWN_TAGS)
+        || !attributes.is_empty() && hides(&String::from_utf8_lossy(attributes).to_ascii_lowercase())
+}
+
+/// Whether these lower-case attributes hide their element.
+fn hides(attributes: &str) -> bool {
     let words = || attributes.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-    let style: String = attributes.split_ascii_whitespace().collect();
+    let style: String =
+        if attributes.contains(':') { attributes.split_ascii_whitespace().collect() } else { String::new() };
     let declares = |declaration: &str| {
         let (property, value) = declaration.split_once(':').unwrap_or_default();
         let value = value.trim_end_matches("!important");
@@ -268,8 +279,7 @@ pub(crate) fn hides_content(tag: &[u8]) -> bool {
             _ => false,
         }
     };
-    among(name, UNSHOWN)
-        || (words().any(|word| among(word, "hidden sr-only d-none visually-hidden invisible"))
-            && !style.contains(":hidden"))
+    words().any(|word| matches!(word, "hidden" | "sr-only" | "d-none" | "visually-hidden" | "invisible"))
+        && !style.contains(":hidden")
         || style.split([';', '"', '\'', '=']).any(declares)
 }

@@ -35,18 +35,33 @@ fn letters(bytes: u64) -> u64 {
 }
 
 impl Packed {
-    pub fn new(word: &[u8]) -> Option<Self> {
-        let (head, tail) = word.split_at(word.len().min(8));
-        (tail.len() <= 8).then(|| Self(pack(head), pack(tail)))
+    pub const fn new(word: &[u8]) -> Option<Self> {
+        match word.split_at_checked(8) {
+            None => Some(Self(pack(word), 0)),
+            Some((head, tail)) if tail.len() <= 8 => Some(Self(pack(head), pack(tail))),
+            Some(_) => None,
+        }
     }
 
-    /// The `head`s of words of up to eight bytes.
-    pub const fn heads<const N: usize>(words: [&str; N]) -> [u64; N] {
-        let (mut heads, mut index) = ([0; N], 0);
-        while index < N {
-            (heads[index], index) = (pack(words[index].as_bytes()), index + 1);
+    /// Words with a space between each two.
+    pub const fn list<const N: usize>(words: &str) -> [Self; N] {
+        let (mut list, mut rest, mut count) = ([Self(0, 0); N], words.as_bytes(), 0);
+        while !rest.is_empty() {
+            let mut length = 0;
+            while length < rest.len() && rest[length] != b' ' {
+                length += 1;
+            }
+            let (word, after) = rest.split_at(length);
+            (list[count], rest, count) =
+                (Self::new(word).expect("a word is too long"), after.trim_ascii_start(), count + 1);
         }
-        heads
+        assert!(count == N, "there are too few words");
+        list
+    }
+
+    pub fn to_ascii_lowercase(self) -> Self {
+        let lower = |half: u64| u64::from_le_bytes(half.to_le_bytes().map(|byte| byte.to_ascii_lowercase()));
+        Self(lower(self.0), lower(self.1))
     }
 
     /// The ASCII letters that the bytes begin with, in lower case; how many they are; and whether one was so already.

@@ -73,8 +73,9 @@ pub(crate) struct Reader {
     /// The word being read, if `exact` is not empty.
     token: Token,
     exact: String,
-    /// Kept only once the word has a character outside ASCII.
-    skeleton: Option<String>,
+    /// Kept only while `has_skeleton`: once the word has a character outside ASCII.
+    skeleton: String,
+    has_skeleton: bool,
     is_glyph: bool,
     /// Flags for the next token.
     gap: u8,
@@ -91,10 +92,9 @@ pub(crate) struct Reader {
 /// Whether a full stop after this word leaves the sentence open.
 #[inline]
 pub(crate) fn is_abbreviation(word: Packed) -> bool {
-    const ABBREVIATIONS: [u64; 10] =
-        Packed::heads(["vs", "approx", "dr", "mr", "mrs", "inc", "corp", "ltd", "ca", "cf"]);
+    const ABBREVIATIONS: [Packed; 10] = Packed::list("vs approx dr mr mrs inc corp ltd ca cf");
     let is_initial = (u64::from(b'a')..=u64::from(b'w')).contains(&word.head());
-    ABBREVIATIONS.iter().fold(is_initial, |found, &known| found | (known == word.head()))
+    ABBREVIATIONS.iter().fold(is_initial, |found, known| found | (known.head() == word.head()))
 }
 
 /// Whether this byte ends the word before it, whatever follows.
@@ -105,9 +105,9 @@ fn ends_word(byte: u8) -> bool {
 impl Reader {
     /// A reader in the middle of a line, between sentences.
     pub fn restart(&mut self, position: u64, in_heading: bool) {
-        let mut exact = std::mem::take(&mut self.exact);
+        let (mut exact, skeleton) = (std::mem::take(&mut self.exact), std::mem::take(&mut self.skeleton));
         exact.clear();
-        *self = Self { position, exact, mid_line: true, in_heading, ..Self::default() };
+        *self = Self { position, exact, skeleton, mid_line: true, in_heading, ..Self::default() };
     }
 
     pub fn at_line(position: u64) -> Self {
@@ -268,8 +268,8 @@ impl Reader {
         let known = self.exact.len();
         self.exact.push_str(run);
         self.exact[known..].make_ascii_lowercase();
-        if let Some(skeleton) = &mut self.skeleton {
-            skeleton.push_str(&self.exact[known..]);
+        if self.has_skeleton {
+            self.skeleton.push_str(&self.exact[known..]);
         }
         self.token.end = self.position + run.len() as u64;
         self.mid_line = true;
@@ -307,7 +307,7 @@ impl Reader {
                 let syllable = last.and_then(|last| fold::compose_syllable(last, c));
                 if syllable.is_some() {
                     self.exact.clear();
-                    self.skeleton = None;
+                    self.has_skeleton = false;
                 } else {
                     self.begin_word(Kind::Word, false, false, sink);
                 }
@@ -355,13 +355,14 @@ impl Reader {
         if self.exact.len() >= MAX_WORD {
             self.begin_word(kind, false, true, sink);
         }
-        if !c.is_ascii() && !fold::is_common_glyph(c) && self.skeleton.is_none() {
-            self.skeleton = Some(self.exact.clone());
+        if !c.is_ascii() && !fold::is_common_glyph(c) && !self.has_skeleton {
+            self.skeleton.clone_from(&self.exact);
+            self.has_skeleton = true;
         }
-        if let Some(skeleton) = &mut self.skeleton {
-            fold::push_skeleton(skeleton, c);
+        if self.has_skeleton {
+            fold::push_skeleton(&mut self.skeleton, c);
         }
-        if !self.is_glyph && c.is_lowercase() {
+        if !self.is_glyph && !self.token.has(flag::HAS_LOWER) && c.is_lowercase() {
             self.token.flags |= flag::HAS_LOWER;
         }
         fold::push_exact(&mut self.exact, c);
@@ -373,8 +374,8 @@ impl Reader {
         if self.exact.is_empty() {
             return;
         }
-        let skeleton = self.skeleton.take();
-        sink.token(self.token, &self.exact, skeleton.as_deref().unwrap_or(&self.exact));
+        let skeleton = if std::mem::take(&mut self.has_skeleton) { &self.skeleton } else { &self.exact };
+        sink.token(self.token, &self.exact, skeleton);
         self.close_word(self.exact.len() < 8 && Packed::new(self.exact.as_bytes()).is_some_and(is_abbreviation));
         self.exact.clear();
     }

@@ -37,17 +37,21 @@ fn transcode<'a>(units: &[u8], buffer: &'a mut Vec<u8>) -> &'a str {
 fn write<S: Simd>(simd: S, units: &[u8], buffer: &mut Vec<u8>) -> usize {
     let (mut read, mut written, mut spare) = (0, 0, [0; BLOCK]);
     while read < units.len() {
-        if buffer.len() < written + 2 * UNITS {
-            buffer.resize(written + 2 * UNITS + (units.len() - read), 0);
+        // Room for the rest if it is ASCII, and for a last vector.
+        let room = written + (units.len() - read) / 2 + UNITS;
+        if buffer.len() < room {
+            buffer.resize(room + room / 2, 0);
         }
-        let (low, high) = window(units, read, 0, &mut spare).split_at(UNITS);
-        let low = u8x32::from_slice(simd, low).bitcast::<u16x16<S>>();
-        let bytes = low.saturating_narrow(u8x32::from_slice(simd, high).bitcast());
-        bytes.store_slice(&mut buffer[written..][..UNITS]);
-        let wide = bytes.bitcast::<i8x32<S>>().simd_lt(0).to_bitmask();
-        if wide == 0 && read + BLOCK <= units.len() {
+        let mut wide = 0;
+        for (block, bytes) in units[read..].as_chunks().0.iter().zip(buffer[written..].as_chunks_mut().0) {
+            wide = narrow(simd, block, bytes);
+            if wide != 0 {
+                break;
+            }
             (read, written) = (read + BLOCK, written + UNITS);
-            continue;
+        }
+        if let (0, Some(bytes)) = (wide, buffer[written..].first_chunk_mut()) {
+            wide = narrow(simd, window(units, read, 0, &mut spare), bytes);
         }
         let plain = (wide.trailing_zeros() as usize).min((units.len() - read) / 2);
         (read, written) = (read + 2 * plain, written + plain);
@@ -56,6 +60,15 @@ fn write<S: Simd>(simd: S, units: &[u8], buffer: &mut Vec<u8>) -> usize {
         }
     }
     written
+}
+
+/// Writes each unit as a byte, and returns a bit for each that is not ASCII.
+#[inline(always)]
+fn narrow<S: Simd>(simd: S, units: &[u8; BLOCK], bytes: &mut [u8; UNITS]) -> u64 {
+    let low = u8x32::from_slice(simd, &units[..UNITS]).bitcast::<u16x16<S>>();
+    let narrowed = low.saturating_narrow(u8x32::from_slice(simd, &units[UNITS..]).bitcast());
+    narrowed.store_slice(bytes);
+    narrowed.bitcast::<i8x32<S>>().simd_lt(0).to_bitmask()
 }
 
 /// The first character, unless it is ASCII.
