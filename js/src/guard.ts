@@ -23,12 +23,7 @@ export interface DigestOptions {
   optOut?: string;
 }
 
-interface Info {
-  fingerprint: string;
-  fallback: string;
-  env: string[];
-  audit: string | null;
-}
+type Info = [variables: string[], auditLog: string | null, fallback: string];
 
 type Wording = [
   Outcome,
@@ -47,7 +42,6 @@ export class Guard {
   /** @internal Each entry point's subclass sets its own. */
   static runtime: Runtime;
 
-  readonly fingerprint: string;
   /** What a reply says when no draft is approved. */
   readonly fallback: string;
   readonly engine: "native" | "wasm";
@@ -66,14 +60,13 @@ export class Guard {
     } catch (error) {
       throw fromEngine(error);
     }
-    const info = JSON.parse(this.#engine.info()) as Info;
+    const [variables, log, fallback] = JSON.parse(this.#engine.info()) as Info;
     const { env, schemas, [LOG_FOLDER]: folder } = options as GuardOptions & { [LOG_FOLDER]?: string };
-    if (env) this.#engine.setEnv(toJson(Object.fromEntries(info.env.map((variable) => [variable, env[variable]]))));
-    const audit = options.audit ?? (folder && info.audit ? system?.resolve(folder, info.audit) : undefined);
+    if (env) this.#engine.setEnv(toJson(Object.fromEntries(variables.map((variable) => [variable, env[variable]]))));
+    const audit = options.audit ?? (folder && log ? system?.resolve(folder, log) : undefined);
     this.#answers = answers(this.#engine, { ...options, audit }, system);
     this.#host = callback(this.#answers);
-    this.fingerprint = info.fingerprint;
-    this.fallback = info.fallback;
+    this.fallback = fallback;
     this.engine = name;
     if (schemas) this.validateTools(schemas);
   }
@@ -95,6 +88,11 @@ export class Guard {
 
   #call<T>(operation: string, ...args: unknown[]): T {
     return call(this.#engine, this.#host, operation, ...args);
+  }
+
+  /** A hash of the effective rules, equal in every runtime. */
+  get fingerprint(): string {
+    return this.#call("fingerprint");
   }
 
   check(draft: string): Verdict {

@@ -56,7 +56,7 @@ class Guard(Speaker):
         """Loads a policy file, and supplies the process's environment and the files beside it."""
         policy, folder = decode(Path(path).read_bytes()), Path(path).absolute().parent
         guard, engine = cls.__new__(cls), Engine(policy)
-        if audit is None and (log := engine.call("info", [], None)["audit"]):
+        if audit is None and (log := engine.call("info", [], None)[1]):
             audit = folder / log
         guard._open(
             engine,
@@ -79,10 +79,10 @@ class Guard(Speaker):
         audit: Audit | None,
         schemas: Mapping[str, Any] | None = None,
     ) -> None:
-        info = engine.call("info", [], None)
-        self.fingerprint: str = info["fingerprint"]
-        self.fallback: str = info["fallback"]
-        self._engine = engine if env is None else engine.with_env({name: env.get(name) for name in info["env"]})
+        variables, _, fallback = engine.call("info", [], None)
+        self.fingerprint: str = engine.call("fingerprint", [], None)
+        self.fallback: str = fallback
+        self._engine = engine if env is None else engine.with_env({name: env.get(name) for name in variables})
         self._wordings = _results.Wordings(engine)
         self._host = Host(self._engine, files, clock, audit)
         # A copy, so that later changes to the caller's dict do not reach a pickle.

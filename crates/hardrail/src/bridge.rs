@@ -233,10 +233,9 @@ pub fn authorize(guard: &Guard, call: &Value, host: &dyn Host) -> Result<Decisio
     guard.authorize(Request::new(text(&call[0])?, &call[1]).with_facts(&call[2]), host)
 }
 
-/// What a host needs to know of a guard that it has opened.
-pub fn info(guard: &Guard) -> Value {
-    let env: Vec<&str> = guard.env_names().collect();
-    json!({"fingerprint": guard.fingerprint(), "env": env, "audit": guard.audit_file(), "fallback": guard.fallback()})
+/// What a host needs to know of a guard that it has opened: the variables, the audit log and the fallback.
+pub fn info(guard: &Guard) -> impl Serialize {
+    (guard.env_names().collect::<Vec<_>>(), guard.audit_file(), guard.fallback())
 }
 
 /// `[rest, verdict]` as JSON text.
@@ -281,7 +280,8 @@ fn submit(state: Value, step: impl FnOnce(&mut Rewriting) -> Result<crate::Next>
 pub fn call_guard(guard: &Guard, operation: &str, args: Value, host: &dyn Host) -> Result<Value> {
     let [first, second] = arguments(args);
     match operation {
-        "info" => Ok(info(guard)),
+        "info" => out(info(guard)),
+        "fingerprint" => out(guard.fingerprint()),
         "check_compliance" => out(guard.check_compliance(text(&first)?)?),
         "digest" => out(guard.digest_records(
             first.as_array().ok_or_else(|| Error::input("the rows must be a list"))?,

@@ -1,7 +1,7 @@
 //! A loaded policy: the entry to all three engines.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
@@ -11,7 +11,7 @@ use crate::limits::{admit_text, admit_value};
 use crate::policy::Policy;
 use crate::redact::{Key, Redactor, Span};
 use crate::spec::{Spec, VERSION};
-use crate::text::{Counter, Window, excerpt, sort_by};
+use crate::text::{Counter, Window, excerpt, json, sort_by};
 use crate::{ComplianceResult, Error, ErrorCode, Finding, Result, Unit, Verdict, config, host};
 
 /// Characters of a phrase that an instruction quotes.
@@ -24,7 +24,8 @@ pub(crate) struct Loaded {
     pub checker: Checker,
     pub policy: Policy,
     pub fallback: String,
-    fingerprint: String,
+    /// Worked out on first need, which spares wasm from compiling that code as it starts.
+    fingerprint: OnceLock<String>,
     source: Option<String>,
     /// Approvals used in this process, with their expiry, so that an old dump cannot replay one here.
     pub used_tickets: Mutex<crate::text::Map<String, f64>>,
@@ -84,10 +85,8 @@ impl Guard {
         let checker = Checker::new(&spec.compliance)?;
         let notices = checker.rules.iter().filter_map(|rule| rule.notice.as_deref());
         let redactor = Redactor::new(&spec.redaction)?.keeping_values_in(notices);
-        let effective =
-            serde_json::to_vec(&(&spec, &checker.pack_digests)).map_err(|error| Error::policy(error.to_string()))?;
         let loaded = Loaded {
-            fingerprint: hex(&Sha256::digest(effective)),
+            fingerprint: OnceLock::new(),
             fallback: crate::reply::fallback(&checker, spec.compliance.fallback.as_ref())?,
             policy: Policy::new(&spec)?,
             source: source.map(str::to_owned),
@@ -157,7 +156,8 @@ impl Guard {
 
     /// A hash of the effective rules, which covers no secret and no value named for hiding.
     pub fn fingerprint(&self) -> &str {
-        &self.loaded.fingerprint
+        let Loaded { fingerprint, spec, checker, .. } = &*self.loaded;
+        fingerprint.get_or_init(|| hex(&Sha256::digest(json(&(spec, &checker.pack_digests)))))
     }
 
     /// What a reply says when no draft is approved.

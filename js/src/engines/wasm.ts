@@ -2,16 +2,13 @@ import { Engine, initSync, reserve } from "../../engine/hardrail_wasm.js";
 import type { GuardEngine, Runtime, System } from "../engine.js";
 import { Input } from "./input.js";
 
-// Shared, as the instance is, by every entry point that is loaded.
-let shared: Input | undefined;
-
+/** To be called once. Each entry point is bundled with its own copy of the glue, and so has its own instance. */
 export function wasmRuntime(module: WebAssembly.Module | BufferSource, system?: System): Runtime {
   const { memory } = initSync({ module });
-  shared ??= new Input((capacity) => {
+  const input = new Input((capacity) => {
     const address = reserve(capacity) >>> 0;
     return new Uint8Array(memory.buffer, address, capacity);
   });
-  const input = shared;
   const write = (text: string) => (system ? input.utf16(text, system) : input.utf8(text));
 
   const open = (policy: string): GuardEngine => {

@@ -80,11 +80,7 @@ impl Candidates<'_> {
             };
             let words = &words[..words.iter().rposition(|word| (word.at as usize) < end).map_or(0, |last| last + 1)];
             anchors.clear();
-            anchors.extend(dropped.and(words.first()).map(|word| Anchor {
-                at: word.at as usize,
-                index: 0,
-                standings: !0,
-            }));
+            anchors.extend(dropped.and(words.first()).map(|word| Anchor { at: word.at as usize, standings: !0 }));
             self.gate.add_anchors(words, &mut anchors);
             if !anchors.is_empty() {
                 self.settle(&Stretch { start, end, words, boundaries, dropped: dropped.as_ref() }, &anchors, is_last);
@@ -115,7 +111,7 @@ impl Candidates<'_> {
             if anchors[first..next].iter().all(|inside| inside.standings & possible == 0) {
                 continue;
             }
-            let standings = self.examine(stretch, anchor, &span);
+            let standings = self.examine(stretch, &span);
             if standings & possible == 0 {
                 continue;
             }
@@ -144,10 +140,9 @@ impl Candidates<'_> {
 
     /// Finds the clauses that a sentence meets and that could still matter, and returns their standings.
     #[inline(never)]
-    fn examine(&mut self, stretch: &Stretch, anchor: &Anchor, span: &Range<usize>) -> u8 {
-        let (before, after) = stretch.words.split_at(anchor.index);
-        let first = anchor.index - before.iter().rev().take_while(|word| word.at as usize >= span.start).count();
-        let last = anchor.index + after.iter().take_while(|word| (word.at as usize) < span.end).count();
+    fn examine(&mut self, stretch: &Stretch, span: &Range<usize>) -> u8 {
+        let first = stretch.words.partition_point(|word| (word.at as usize) < span.start);
+        let last = stretch.words.partition_point(|word| (word.at as usize) < span.end);
         let mut seen = stretch.dropped.filter(|_| first == 0).copied().unwrap_or_default();
         self.clauses.clear();
         dispatch!(Level::new(), simd => {
@@ -165,7 +160,7 @@ impl Candidates<'_> {
             if (examined..before).contains(&anchor.at) {
                 let span = stretch.around(anchor);
                 examined = span.end;
-                if self.examine(stretch, anchor, &span) & TOPIC != 0 {
+                if self.examine(stretch, &span) & TOPIC != 0 {
                     self.last_topic = Some(span.end);
                     self.read(span, Focus::default());
                 }

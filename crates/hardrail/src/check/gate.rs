@@ -12,7 +12,8 @@ use super::bits::{BITS, Bits};
 use super::checker::Checker;
 use super::feature::{Feature, FeatureMap, Filter, Flags};
 use super::index::Index;
-use super::needs::{Need, Outliner};
+use super::needs::Need;
+use super::outline::Outliner;
 use super::rules::Role;
 use super::sweep::Word;
 use crate::text::{Map, sort_by};
@@ -31,8 +32,6 @@ pub(super) mod standing {
 /// A word that meets the rarest need of some clauses, alone or with the word before it.
 pub(super) struct Anchor {
     pub at: usize,
-    /// Among the words.
-    pub index: usize,
     pub standings: u8,
 }
 
@@ -159,7 +158,7 @@ impl Gate {
                 let index = 64 * number + chunk.len() - 1 - back;
                 let (Word { at, feature }, before) = (words[index], words[index.saturating_sub(1)].feature);
                 let standings = self.standings(feature) | self.standings(before.followed_by(feature));
-                anchors.push(Anchor { at: at as usize, index, standings });
+                anchors.push(Anchor { at: at as usize, standings });
                 // The filter is often wrong, and a branch on that would be too.
                 anchors.truncate(anchors.len() - usize::from(standings == 0));
                 hits ^= 1 << back;

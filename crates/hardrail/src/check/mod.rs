@@ -17,6 +17,7 @@ mod index;
 mod judge;
 mod lazy_gate;
 mod needs;
+mod outline;
 pub(crate) mod packs;
 mod pattern;
 #[cfg(feature = "schema")]

@@ -18,9 +18,6 @@ use crate::text::markup::Ahead;
 use crate::text::packed::Packed;
 use crate::text::reader::{Reader, Sink, Token};
 
-/// Words that are listed without asking whether there are so many, which most blocks have not.
-const USUAL_WORDS: usize = 12;
-
 #[derive(Clone, Copy, Default)]
 pub(super) struct Word {
     pub at: u32,
@@ -140,8 +137,9 @@ impl<'a> Sweep<'a> {
         let (Workspace { classes, words, .. }, count) = (&mut *self.space, starts.count_ones() as usize);
         let Some(codes) = classes.codes[block * BLOCK..].first_chunk() else { return };
         let words = &mut words[self.count..][..BLOCK];
+        // Four at a time, so that the processor guesses the end of the loop right more often.
         let mut listed = 0;
-        while listed < count.max(USUAL_WORDS) {
+        while listed < count {
             let Some([first, second, third, fourth]) = words[listed..].first_chunk_mut() else { break };
             *first = take_word(codes, at, &mut starts);
             *second = take_word(codes, at, &mut starts);
