@@ -4,6 +4,7 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 use unicode_normalization::UnicodeNormalization;
 
 /// Small capitals and lower-case Cyrillic and Greek that read as Latin letters but have no Latin skeleton.
@@ -56,6 +57,27 @@ fn decompositions(tables: &mut String) -> std::fmt::Result {
     writeln!(tables, "static COMBINING: &[Run] = &{:?};", runs(unicode_normalization::char::is_combining_mark))
 }
 
+/// What `\d`, `\s` and `\w` match, and which characters differ only in case, from the regex parser's own tables.
+fn regex_tables() -> Result<String, Box<dyn std::error::Error>> {
+    let mut tables = String::new();
+    for (name, pattern) in [("DIGITS", r"\d"), ("SPACES", r"\s"), ("WORD", r"\w")] {
+        let HirKind::Class(Class::Unicode(class)) = regex_syntax::parse(pattern)?.into_kind() else { unreachable!() };
+        let (ends, mut last) = (class.iter().flat_map(|range| [range.start(), range.end()]), 0);
+        let steps = Vec::from_iter(ends.map(|end| u32::from(end) - std::mem::replace(&mut last, end.into())));
+        writeln!(tables, "static {name}: &[u32] = &{steps:?};")?;
+    }
+    let (mut pairs, mut last) = (Vec::new(), 0);
+    for c in '\0'..'\u{20000}' {
+        let mut cases = ClassUnicode::new([ClassUnicodeRange::new(c, c)]);
+        cases.case_fold_simple();
+        for other in cases.iter().flat_map(|range| range.start()..=range.end()).filter(|&other| other != c) {
+            pairs.push((c as i32 - std::mem::replace(&mut last, c as i32), other as i32 - c as i32));
+        }
+    }
+    writeln!(tables, "static CASES: &[(i32, i32)] = &{pairs:?};")?;
+    Ok(tables)
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let listed = |c: char| look_alike(c).filter(|_| c.is_alphabetic() && ('\u{c0}'..='\u{ffff}').contains(&c));
     let latin = |c: char| listed(c).or_else(|| listed(c.to_lowercase().next()?)).map_or(0, |latin| latin as u8);
@@ -79,6 +101,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     decompositions(&mut tables)?;
     let target = PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(target.join("tables.rs"), tables)?;
+    std::fs::write(target.join("regex_tables.rs"), regex_tables()?)?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
 }

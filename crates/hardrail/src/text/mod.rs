@@ -7,6 +7,7 @@ mod offsets;
 pub(crate) mod packed;
 pub(crate) mod reader;
 pub(crate) mod regex;
+mod regex_classes;
 pub(crate) mod utf16;
 pub(crate) mod visibility;
 

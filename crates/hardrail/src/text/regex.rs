@@ -7,10 +7,11 @@ use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson;
 use regex_automata::util::start;
 use regex_automata::{Anchored, MatchKind};
-use regex_syntax::ParserBuilder;
+use regex_syntax::ast::parse::ParserBuilder;
+use regex_syntax::hir::translate::TranslatorBuilder;
 use regex_syntax::hir::{Hir, HirKind, Look, Repetition};
 
-use super::{Starved, Window, fold};
+use super::{Starved, Window};
 use crate::{Error, Result};
 
 /// An attempt gives up this many characters after its start, or after the last point at which it had matched.
@@ -39,7 +40,7 @@ pub(crate) fn rewrite(hir: &Hir, leaf: &impl Fn(&Hir) -> Hir) -> Hir {
 
 /// `^` and `$` match at line ends. `\b` looks at ASCII only, since a Unicode one cannot run on a DFA.
 pub(crate) fn parse(pattern: &str, ignore_case: bool) -> Result<Hir> {
-    let hir = parse_with(ParserBuilder::new().case_insensitive(ignore_case).multi_line(true).crlf(true), pattern)?;
+    let hir = parse_with(TranslatorBuilder::new().multi_line(true).crlf(true), pattern, ignore_case)?;
     match hir.properties().minimum_len() {
         None => return Err(Error::policy("this regular expression can never match")),
         Some(0) => {
@@ -55,62 +56,14 @@ pub(crate) fn parse(pattern: &str, ignore_case: bool) -> Result<Hir> {
 
 /// For a test on one value: `^` and `$` match at its ends.
 pub(crate) fn parse_whole(pattern: &str) -> Result<Hir> {
-    parse_with(&mut ParserBuilder::new(), pattern)
+    parse_with(&mut TranslatorBuilder::new(), pattern, false)
 }
 
-/// The ranges of a Unicode category. The parser's own tables would be a twentieth of the wasm module.
-fn category(name: &str) -> Option<String> {
-    let is_letter = |c: char| c.is_alphabetic() && !c.is_numeric() && !fold::is_combining(c);
-    let has: &dyn Fn(char) -> bool = match name {
-        "L" => &is_letter,
-        "Lu" => &|c| c.is_uppercase() && is_letter(c),
-        "Ll" => &|c| c.is_lowercase() && is_letter(c),
-        "M" => &fold::is_combining,
-        "N" => &char::is_numeric,
-        "Nd" => return Some("\\d".into()),
-        _ => return None,
-    };
-    let (mut ranges, mut last) = (String::new(), None);
-    for c in '\0'..='\u{3ffff}' {
-        let member = has(c).then_some(c);
-        match (std::mem::replace(&mut last, member), member) {
-            (None, Some(first)) => ranges.extend([first, '-']),
-            (Some(end), None) => ranges.push(end),
-            _ => {}
-        }
-    }
-    Some(ranges)
-}
-
-/// Writes out each `\p{...}` and `\P{...}` as a class.
-fn spell_categories(pattern: &str) -> Result<String> {
-    let (mut spelt, mut rest) = (String::new(), pattern);
-    while let Some((before, after)) = rest.split_once('\\') {
-        let (escaped, after) = after.split_at(after.ceil_char_boundary(1));
-        if !matches!(escaped, "p" | "P") {
-            spelt.extend([before, "\\", escaped]);
-            rest = after;
-            continue;
-        }
-        let braced = after.strip_prefix('{').and_then(|inside| inside.split_once('}'));
-        let (name, after) = braced.unwrap_or_else(|| after.split_at(after.ceil_char_boundary(1)));
-        let members = category(name).filter(|_| spelt.len() < 1 << 18).ok_or_else(|| {
-            Error::policy(
-                "invalid regular expression: `\\p` takes the category L, Lu, Ll, M, N or Nd, a few dozen times at most",
-            )
-            .with_help("list other characters in brackets, such as [$€£] or [а-я]")
-        })?;
-        spelt.extend([before, if escaped == "p" { "[" } else { "[^" }, &members, "]"]);
-        rest = after;
-    }
-    Ok(spelt + rest)
-}
-
-fn parse_with(parser: &mut ParserBuilder, pattern: &str) -> Result<Hir> {
-    let hir = parser.nest_limit(40).build().parse(&spell_categories(pattern)?).map_err(|error| {
-        let cause = error.to_string();
-        Error::policy(format!("invalid regular expression: {}", cause.rsplit("error: ").next().unwrap_or_default()))
-    })?;
+fn parse_with(translator: &mut TranslatorBuilder, pattern: &str, ignore_case: bool) -> Result<Hir> {
+    let invalid = |cause: &dyn std::fmt::Display| Error::policy(format!("invalid regular expression: {cause}"));
+    let mut ast = ParserBuilder::new().nest_limit(40).build().parse(pattern).map_err(|error| invalid(error.kind()))?;
+    super::regex_classes::spell_out(&mut ast, ignore_case)?;
+    let hir = translator.build().translate(pattern, &ast).map_err(|error| invalid(error.kind()))?;
     Ok(rewrite(&hir, &|leaf| match leaf.kind() {
         HirKind::Look(look) => Hir::look(match look {
             Look::WordUnicode => Look::WordAscii,
@@ -125,6 +78,11 @@ fn parse_with(parser: &mut ParserBuilder, pattern: &str) -> Result<Hir> {
     }))
 }
 
+pub(super) fn too_large() -> Error {
+    Error::policy("this regular expression is too large")
+        .with_help("use smaller counts in {...}, or [a-z0-9] in place of \\w")
+}
+
 impl Regex {
     pub fn new(hir: &Hir) -> Result<Self> {
         Self::build(hir, MatchKind::LeftmostFirst)
@@ -136,15 +94,11 @@ impl Regex {
     }
 
     fn build(hir: &Hir, kind: MatchKind) -> Result<Self> {
-        let too_big = || {
-            Error::policy("this regular expression is too large")
-                .with_help("use smaller counts in {...}, or [a-z0-9] in place of \\w")
-        };
         let config =
             thompson::Config::new().nfa_size_limit(Some(4 << 20)).which_captures(thompson::WhichCaptures::None);
-        let nfa = thompson::Compiler::new().configure(config).build_from_hir(hir).map_err(|_| too_big())?;
+        let nfa = thompson::Compiler::new().configure(config).build_from_hir(hir).map_err(|_| too_large())?;
         let config = DFA::config().match_kind(kind).cache_capacity(8 << 20);
-        let dfa = DFA::builder().configure(config).build_from_nfa(nfa).map_err(|_| too_big())?;
+        let dfa = DFA::builder().configure(config).build_from_nfa(nfa).map_err(|_| too_large())?;
         let mut regex = Self { dfa, first_bytes: [false; 256], caches: Mutex::default() };
         let mut cache = regex.dfa.create_cache();
         for behind in [None, Some(b'a'), Some(b' '), Some(b'\n'), Some(b'\r')] {
