@@ -34,6 +34,33 @@ for (const [engine, { Guard, MemoryStore }] of Object.entries({ native, wasm }))
       assert.equal(guard.authorize("mail.read", { text }).outcome, "allow");
     });
 
+    test("arguments reach the engine as `JSON.stringify` writes them", () => {
+      const leaves = [0, -0, 1.5, 1e21, true, null, undefined, "", 'a"b', "a\\b", "é\n", "x".repeat(700), () => 1];
+      let seed = 1;
+      const pick = (count) => {
+        seed = (seed * 48271) % 2147483647;
+        return seed % count;
+      };
+      const items = (depth) => Array.from({ length: pick(4) }, () => value(depth + 1));
+      const record = (depth) => Object.fromEntries(items(depth).map((item) => [`${leaves[pick(11)]}`, item]));
+      const value = (depth) => [() => leaves[pick(leaves.length)], items, record][depth < 3 ? pick(3) : 0](depth);
+      for (let round = 0; round < 3000; round++) {
+        const args = record(0);
+        const sent = guard.authorize("mail.send", args).preview.slice("mail.send ".length);
+        assert.deepEqual(JSON.parse(sent), JSON.parse(JSON.stringify(args)));
+      }
+    });
+
+    test("a getter that uses the guard cannot change the call that is being decided", () => {
+      const args = {
+        get to() {
+          guard.authorize("mail.read", { padding: "abcdefghijklmnopqrstuvwxyz" });
+          return "bo";
+        },
+      };
+      assert.equal(guard.authorize("mail.send", args).preview, 'mail.send {"to":"bo"}');
+    });
+
     test("a misspelt option and a value that JSON would empty are refused", async () => {
       for (const mistake of [
         () => new Guard({}, { audti: "log" }),

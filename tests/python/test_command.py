@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import time
 from pathlib import Path
 
@@ -56,6 +57,15 @@ def test_secrets_honours_gitignore_prints_no_value_and_allows_by_fingerprint():
     Path(".hardrail-allow").write_text(f"{found['fingerprint']}  # a test value\n")
     hardrail("secrets", expect=0)
     hardrail("secrets", "absent", expect=2)
+
+
+def test_secrets_scans_a_tracked_file_that_gitignore_matches():
+    for name in ("tracked.env", "loose.env"):
+        Path(name).write_text(f"KEY={SECRET}\n")
+    Path(".gitignore").write_text("*.env\n")
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    subprocess.run(["git", "add", "--force", "tracked.env"], check=True)
+    assert [found["path"] for found in json.loads(hardrail("--json", "secrets", expect=1).out)] == ["tracked.env"]
 
 
 @pytest.mark.parametrize(

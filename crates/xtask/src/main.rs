@@ -15,7 +15,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   dist           leave one wheel and one npm tarball in dist/
   bench [FILE]   time each engine beside its peers; FILE is JSON Lines with a `text` field
   bench-wide     time every operation on small, large, foreign and awkward input
-  generate       rewrite the generated types, schema and rule pages
+  bench-adapters time what the adapters and the proxy add to a turn
+  generate       rewrite the generated types, schema, rule pages and compiled packs
   js             build the npm package in place
   preview        serve the draft preview";
 
@@ -29,6 +30,7 @@ fn main() -> Result<()> {
         Some("dist") => build::dist(&shell),
         Some("bench") => tasks::bench(&shell, "bench/run.py", file.as_deref()),
         Some("bench-wide") => tasks::bench(&shell, "bench/wide.py", file.as_deref()),
+        Some("bench-adapters") => tasks::bench_adapters(&shell),
         Some("generate") => generate::write(&shell),
         Some("js") => build::js(&shell),
         Some("preview") => tasks::preview(&shell),

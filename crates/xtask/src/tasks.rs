@@ -62,6 +62,14 @@ pub fn bench(shell: &Shell, script: &str, file: Option<&Path>) -> Result<()> {
     Ok(cmd!(shell, "{python} {script} {file...}").run()?)
 }
 
+/// The frameworks are among the tests' packages.
+pub fn bench_adapters(shell: &Shell) -> Result<()> {
+    build::dist(shell)?;
+    let python = install_wheel(shell, "tests")?;
+    install_tarball(shell, "tests")?;
+    Ok(cmd!(shell, "{python} bench/adapters.py").run()?)
+}
+
 pub fn preview(shell: &Shell) -> Result<()> {
     shell.remove_path("dist")?;
     build::tarball(shell)?;

@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use anyhow::{Context, Result};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
+use super::push::git;
 use super::{Leak, Scanner, report};
 use crate::args::{SecretsFormat, SecretsOptions};
 use crate::{Exit, System, input, print_json};
@@ -25,6 +26,7 @@ pub(super) fn walk(scanner: &Scanner, paths: &[PathBuf]) -> Result<Vec<Leak>> {
     let Some((first, rest)) = paths.split_first() else { return Ok(Vec::new()) };
     let mut builder = WalkBuilder::new(first);
     rest.iter()
+        .chain(&tracked_though_ignored(paths))
         .fold(&mut builder, WalkBuilder::add)
         .hidden(false)
         .ignore(false)
@@ -43,6 +45,21 @@ pub(super) fn walk(scanner: &Scanner, paths: &[PathBuf]) -> Result<Vec<Leak>> {
     leaks.sort();
     leaks.dedup();
     Ok(leaks)
+}
+
+/// A file that was committed is in the repository whatever `.gitignore` says. Outside a repository there are none.
+fn tracked_though_ignored(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for folder in paths.iter().filter(|path| path.is_dir()) {
+        let listing =
+            git(&["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"])
+                .current_dir(folder)
+                .output();
+        let names = String::from_utf8_lossy(&listing.map(|listing| listing.stdout).unwrap_or_default()).into_owned();
+        let listed = names.split_terminator('\0').map(|name| folder.join(name));
+        files.extend(listed.filter(|file| file.symlink_metadata().is_ok_and(|metadata| metadata.is_file())));
+    }
+    files
 }
 
 fn scan_entry(scanner: &Scanner, entry: &DirEntry, piece: &mut Vec<u8>) -> Result<Vec<Leak>> {

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use super::grammar::{NUMBER, Sentence};
 use super::pattern::{MAX_TOKENS, Node, NodeId, Patterns};
 use super::trie::sign;
+use super::vocabulary::UNKNOWN;
 use crate::text::reader::{Kind, Token, flag};
 
 /// Bit `n` stands for the position `n` tokens after the start of the match.
@@ -83,7 +84,7 @@ impl Attempt<'_> {
             Node::Sequence(parts) => {
                 reached = from;
                 for part in self.patterns.parts(id, parts) {
-                    reached = self.step(part, reached);
+                    reached = self.step(part, self.past_decorations(reached));
                     if reached == 0 {
                         break;
                     }
@@ -101,6 +102,30 @@ impl Attempt<'_> {
                 }
             }
             node => each(from).for_each(|offset| reached |= self.leaf(node, offset)),
+        }
+        reached
+    }
+
+    /// A quotation mark, or a symbol such as an emoji that no rule uses, unless a new clause begins after it.
+    #[inline]
+    fn is_decoration(&self, offset: usize) -> bool {
+        self.sentence
+            .tokens
+            .get(self.start + offset)
+            .is_some_and(|token| token.kind == Kind::Mark && [UNKNOWN, u32::from(b'"')].contains(&token.word))
+            && self.token(offset + 1).is_some()
+            && !self.sentence.starts_clause(self.start + offset + 1)
+    }
+
+    /// Inside a match, the next word may stand behind decorations.
+    #[inline]
+    fn past_decorations(&self, from: Positions) -> Positions {
+        let mut reached = from;
+        for mut offset in each(from & !1) {
+            while self.is_decoration(offset) {
+                offset += 1;
+                reached |= position(offset);
+            }
         }
         reached
     }
@@ -127,12 +152,15 @@ impl Attempt<'_> {
 
     fn phrases(&self, root: u32, mut offset: usize) -> Positions {
         let tries = &self.patterns.tries;
-        let (mut branch, mut reached) = (tries.branch(root), 0);
+        let (mut branch, mut reached, start, mut is_fresh) = (tries.branch(root), 0, offset, true);
         loop {
-            reached |= if branch.ends_phrase { position(offset) } else { 0 };
+            reached |= if branch.ends_phrase && is_fresh { position(offset) } else { 0 };
             let token = if branch.next_words != 0 { self.token(offset) } else { None };
             match token.and_then(|token| tries.follow(branch, token.word)) {
-                Some(next) => (branch, offset) = (next, offset + 1),
+                Some(next) => (branch, offset, is_fresh) = (next, offset + 1, true),
+                None if token.is_some() && offset > start && self.is_decoration(offset) => {
+                    (offset, is_fresh) = (offset + 1, false)
+                }
                 None => return reached,
             }
         }

@@ -50,6 +50,11 @@ fn reaches(topic: usize, start: usize) -> bool {
     start as u64 <= topic as u64 + TOPIC_REACH
 }
 
+#[inline(always)]
+fn has_topic_for(anchors: &[Anchor], start: usize) -> bool {
+    anchors.iter().rev().take_while(|anchor| reaches(anchor.at, start)).any(|anchor| anchor.standings & TOPIC != 0)
+}
+
 #[inline(never)]
 pub(super) fn scan(checker: &Checker, gate: &Gate, text: &str, scan: &mut Scan) {
     let mut candidates = Candidates { checker, gate, text, scan, clauses: Vec::new(), last_topic: None };
@@ -93,7 +98,6 @@ impl Candidates<'_> {
     #[inline(always)]
     fn settle(&mut self, stretch: &Stretch, anchors: &[Anchor], is_last: bool) {
         let has_topics = self.last_topic.is_some() || anchors.iter().any(|anchor| anchor.standings & TOPIC != 0);
-        let last_follower = anchors.iter().rposition(|anchor| anchor.standings & AFTER_TOPIC != 0);
         // The topics among the anchors from `unread` on are read only if a phrase turns out to need them.
         let (mut unread, mut next, mut wanted) = (0, 0, self.wanted());
         while let Some(anchor) = anchors.get(next) {
@@ -104,9 +108,7 @@ impl Candidates<'_> {
             }
             let span = stretch.around(anchor);
             next += anchors[next..].iter().take_while(|later| later.at < span.end).count();
-            let in_reach = anchors[unread..next].iter().rev().take_while(|earlier| reaches(earlier.at, span.start));
-            let may_follow_topic =
-                self.follows_topic(&span) || { in_reach }.any(|earlier| earlier.standings & TOPIC != 0);
+            let may_follow_topic = self.follows_topic(&span) || has_topic_for(&anchors[unread..next], span.start);
             let possible = wanted | if may_follow_topic { AFTER_TOPIC } else { 0 };
             if anchors[first..next].iter().all(|inside| inside.standings & possible == 0) {
                 continue;
@@ -116,9 +118,12 @@ impl Candidates<'_> {
                 continue;
             }
             // The scan cannot go back, so it reads topics on its way if this phrase or a later one may need them.
-            if standings & AFTER_TOPIC != 0 || !is_last || last_follower >= Some(next) {
+            if has_topic_for(&anchors[unread..first], span.start) {
                 let clauses = std::mem::take(&mut self.clauses);
-                self.read_topics(stretch, &anchors[unread..first], span.start);
+                if standings & AFTER_TOPIC != 0 || !is_last || self.has_follower(stretch, &anchors[next..], span.start)
+                {
+                    self.read_topics(stretch, &anchors[unread..first], span.start);
+                }
                 self.clauses = clauses;
             }
             self.read_candidate(span, standings);
@@ -151,6 +156,25 @@ impl Candidates<'_> {
         });
         self.clauses.retain(|clause| self.scan.wants(clause.role));
         self.clauses.iter().fold(0, |standings, clause| standings | clause.standing)
+    }
+
+    /// Whether a sentence within reach of a topic before `topics_end` may hold a phrase that needs one.
+    #[inline(never)]
+    fn has_follower(&mut self, stretch: &Stretch, anchors: &[Anchor], topics_end: usize) -> bool {
+        let mut examined = 0;
+        for anchor in anchors.iter().filter(|anchor| anchor.standings & AFTER_TOPIC != 0) {
+            if anchor.at >= examined {
+                let span = stretch.around(anchor);
+                if !reaches(topics_end, span.start) {
+                    break;
+                }
+                if self.examine(stretch, &span) & AFTER_TOPIC != 0 {
+                    return true;
+                }
+                examined = span.end;
+            }
+        }
+        false
     }
 
     #[inline(never)]

@@ -30,6 +30,7 @@ pub(super) struct Classes {
     /// Each byte as `Feature::of_codes` wants it.
     pub codes: [u8; BYTES],
     /// A bit for each byte that is a letter, a digit, `$` or `%`, an emphasis mark, something special, and a stop.
+    /// A newline is both of the last two, and an underscore both of the two before the last.
     planes: [[u8; BYTES / 8]; 6],
 }
 
@@ -50,7 +51,7 @@ impl Classes {
             black_box([0x20, 0x1f, 0x50, 1, b'%', 15]).map(|byte| S::u8s::splat(simd, byte));
         let [letter_limit, digit_limit, control_limit] =
             black_box([-102, -118, 0x21]).map(|limit| S::i8s::splat(simd, limit));
-        let sets = black_box(&const { [set(b"*_`~["), set(b"\t<&]"), set(b"\n.?")] });
+        let sets = black_box(&const { [set(b"*_`~["), set(b"\t<&]_"), set(b"\n.?")] });
         let [joiners, specials, stops] =
             [0, 1, 2].map(|index| S::u8s::block_splat(u8x16::from_slice(simd, &sets[index])));
         let mut at = 0;
@@ -96,12 +97,14 @@ impl Classes {
         let (joiners, special, stops) = (self.bits(3, block), self.bits(4, block), self.bits(5, block));
         let (follows_letter, follows_digit, newlines) =
             (letters << 1 | carry.0, digits << 1 | carry.1, special & stops);
+        // An underscore between two letters joins nothing.
+        let joining = follows_letter & joiners & !(special & letters >> 1);
         // The sum carries through emphasis marks that follow a letter, and lands on the byte after them.
-        let (past_joiners, runs_on) = (follows_letter & joiners | u64::from(carry.2)).overflowing_add(joiners);
+        let (past_joiners, runs_on) = (joining | u64::from(carry.2)).overflowing_add(joiners);
         *carry = Carry(letters >> 63, digits >> 63, runs_on);
         Marks {
             starts: letters & !follows_letter | digits & !follows_digit | signs,
-            odd: special & !newlines | past_joiners & letters,
+            odd: special & !newlines & !joiners | past_joiners & letters,
             stops: stops & !((letters | digits) >> 1 & !newlines),
         }
     }

@@ -180,7 +180,7 @@ impl Gate {
                 let bit = hits.trailing_zeros() as usize;
                 let index = 32 * number + chunk.len() - 1 - bit / 2;
                 let (word, before) = (words[index].feature, words[index.saturating_sub(1)].feature);
-                let feature = select_unpredictable(bit % 2 == 0, word, before.followed_by(word));
+                let feature = select_unpredictable(bit & 1 == 0, word, before.followed_by(word));
                 met |= self.classes[self.features.get(feature) as usize].load(simd);
                 hits &= hits - 1;
             }

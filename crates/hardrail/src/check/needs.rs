@@ -15,7 +15,8 @@ pub(super) type Word = (Feature, u32);
 pub(super) type Clue = (Feature, u32);
 
 pub(super) fn alone((feature, commonness): Word) -> Clue {
-    (feature, 10 * commonness)
+    // The count of the rarest words is rounded up.
+    (feature, 10 * commonness - 5)
 }
 
 pub(super) fn paired(first: Word, second: Word) -> Clue {

@@ -172,7 +172,7 @@ impl Scan {
             None => self.reader.in_heading(),
         };
         self.reader.restart(position as u64, in_heading);
-        self.tokens.list.reserve(64);
+        self.tokens.list.reserve(40);
     }
 
     /// No phrase that would block the text can still begin before this.

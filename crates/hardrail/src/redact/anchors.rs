@@ -31,7 +31,7 @@ const fn letters(position: usize) -> Table {
 pub(super) struct Anchors {
     /// A digit with another digit among the two to four bytes before it, in a stretch that has at least four.
     pub digits: u64,
-    /// `@`, the `4` of `%4`, a `/`, a colon or a hex digit after a colon, the end of `(at)` or `[at]`, and the flags ` -u` and ` -p`.
+    /// `@`, the end of `%4`, `&#` or `\u`, a `/`, a colon or a hex digit after a colon, the end of `(at)` or `[at]`, and the flags ` -u` and ` -p`.
     pub signs: u64,
     /// The last of `TOKEN_RUN` token characters that begin a word.
     pub tokens: u64,
@@ -68,6 +68,8 @@ fn blocks<S: Simd>(simd: S, bytes: &[u8], from: usize, visit: &mut dyn FnMut(usi
         let address = (block.within(b'/', b':') | third.within(b'a', b'f')).to_bitmask() & (colons << 1 | last_colon);
         let signs = block.is(b'@')
             | one_back.is(b'%') & block.is(b'4')
+            | one_back.is(b'&') & block.is(b'#')
+            | one_back.is(b'\\') & block.is(b'u')
             | two_back.is(b' ') & one_back.is(b'-') & (block.is(b'u') | block.is(b'p'))
             | first.is(b'a') & second.is(b't') & (block.is(b')') | block.is(b']'));
 
@@ -128,7 +130,7 @@ mod tests {
         let back = |count: usize| at.checked_sub(count).map_or(b' ', |index| bytes[index]);
         let address = back(1) == b':' && (back(0).is_ascii_hexdigit() || b"/:".contains(&back(0)));
         let sign = back(0) == b'@'
-            || [back(1), back(0)] == *b"%4"
+            || matches!(&[back(1), back(0)], b"%4" | b"&#" | b"\\u")
             || [back(2), back(1)] == *b" -" && b"up".contains(&back(0))
             || [back(2) | 0x20, back(1) | 0x20] == *b"at" && b")]".contains(&back(0))
             || address;
@@ -143,7 +145,7 @@ mod tests {
     fn the_vector_pass_agrees_with_the_plain_definitions() {
         let pieces = [
             "KEY", "pas", "12", "7", " ", "-", "u", ":", "/", "@", "%", "4", "abcdefgh", "_", ".", "é", "--B", "pw",
-            "at", ")", "señ", "f",
+            "at", ")", "&#", "\\", "señ", "f",
         ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::anchors::{self, Anchors, TOKEN_RUN, is_token_byte};
+use super::columns::Columns;
 use super::kind::{Kind, Span};
 use super::numbers::{self, Outcome};
 use super::secrets::{self, Secret, Tail};
@@ -26,6 +27,7 @@ pub(super) struct BuiltIn {
     last: Option<(u64, Kind)>,
     /// A secret that is still running at `next`.
     tail: Option<(Tail, &'static str)>,
+    columns: Columns,
 }
 
 impl BuiltIn {
@@ -138,7 +140,8 @@ impl BuiltIn {
                 self.numbers_from = window.position(at + 1);
                 break;
             };
-            match numbers::classify(view, start, self.last.map(|last| last.1)) {
+            let heading = &mut |start| self.columns.hint(view, start, window.position(start));
+            match numbers::classify(view, start, self.last.map(|last| last.1), heading) {
                 Outcome::Found(kind, range) => {
                     view.floor = range.end;
                     self.add(window, range, kind, found);
@@ -153,6 +156,11 @@ impl BuiltIn {
         let sign = match (view.before(at, 1), view.bytes[at]) {
             (_, b'@') if !follows_secret => at..at + 1,
             (b'%', b'4') if view.at(at + 1) == b'0' => at - 1..at + 2,
+            (b'&', b'#') | (b'\\', b'u') => {
+                let spelling =
+                    ["&#64;", "&#064;", "&#x40;", "\\u0040"].iter().find(|sign| view.has_any_case(at - 1, sign))?;
+                at - 1..at - 1 + spelling.len()
+            }
             (b'-', b'u' | b'p') => return secrets::in_flag(view, at + 1),
             (b't' | b'T', b')' | b']') if b"([".contains(&view.before(at, 3)) => at - 3..at + 1,
             (b':', b'/') => return (view.at(at + 1) == b'/').then(|| secrets::in_url(view, at + 2))?,
@@ -193,7 +201,7 @@ impl BuiltIn {
         let digit = (from..at).find(|&index| view.bytes[index].is_ascii_digit()).unwrap_or(at);
         let word = view.run_back(digit, 200, |byte| is_token_byte(byte) || b"([:!%\\".contains(&byte));
         let start = word
-            .min(email::local_start(view, view.run_back(at, 8, |byte| b"\\'%([aAtTu0123456789".contains(&byte))))
+            .min(email::local_start(view, view.run_back(at, 8, |byte| b"\\'%&([aAtTu0123456789".contains(&byte))))
             .min(email::local_start(view, word));
         // The letters of a national id may stand apart from its digits.
         let letters = view.run_back(start.saturating_sub(1), 2, |byte| byte.is_ascii_alphabetic());

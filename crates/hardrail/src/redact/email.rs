@@ -59,7 +59,7 @@ fn is_escaped_letter(view: &View, end: usize) -> bool {
             .is_some_and(|c| !c.is_ascii() && is_letter(c))
 }
 
-/// `sign` is the `@`, or its URL-encoded form, or `(at)`.
+/// `sign` is the `@`, or its form in a URL, HTML or JSON, or `(at)`.
 pub(super) fn find(view: &View, sign: Range<usize>) -> Option<Range<usize>> {
     let mut start = local_start(view, sign.start);
     while start < sign.start && b".-+%_".contains(&view.bytes[start]) {

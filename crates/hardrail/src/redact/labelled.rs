@@ -45,8 +45,11 @@ pub(super) fn at_stem(view: &View, at: usize) -> (Option<Secret>, usize) {
     let secret = match name.len() {
         6.. if view.has_any_case(end - 6, "bearer") && next == b' ' => credential(view, end, false),
         6.. if view.has_any_case(end - 6, "cookie") && next == b':' => cookie(view, end + 1),
-        _ => introducer(view, start, end)
-            .and_then(|(value, style)| assigned(view, label_at(view, start, name)?, value, style)),
+        _ => introducer(view, start, end).and_then(|(value, style)| {
+            let may_be_words = style != Style::Prose && name.len() >= 10 && view.has_any_case(end - 10, "passphrase");
+            let words = may_be_words.then(|| passphrase(view, value)).flatten();
+            words.or_else(|| assigned(view, label_at(view, start, name)?, value, style))
+        }),
     };
     (secret, end)
 }
@@ -104,6 +107,10 @@ fn introducer(view: &View, start: usize, end: usize) -> Option<(usize, Style)> {
         b'%' if view.has_any_case(sign, "%3d") => Some((sign + 3, Style::Setting)),
         b':' if view.at(sign + 1) == b'=' => Some((after(2), Style::Code)),
         b':' if view.at(sign + 1) != b':' => {
+            let line_end = view.run(after(1), 2, |byte| byte == b'*');
+            if matches!(view.at(line_end), b'\n' | b'\r') {
+                return alone_on_next_line(view, line_end).map(|value| (value, Style::Prose));
+            }
             // `name: str = "value"`
             let equals = spaces(view.run(after(1), 12, |byte| byte.is_ascii_alphabetic() || byte == b'&'));
             Some(if view.has(equals, "= ") { (spaces(equals + 1), Style::Code) } else { (after(1), Style::Colon) })
@@ -166,6 +173,35 @@ fn introducer(view: &View, start: usize, end: usize) -> Option<(usize, Style)> {
             None
         }
     }
+}
+
+/// The start of a value that has the next line to itself, perhaps inside a code fence.
+fn alone_on_next_line(view: &View, line_end: usize) -> Option<usize> {
+    let is_blank = |byte: u8| byte.is_ascii_whitespace();
+    let mut start = view.run(line_end, 40, is_blank);
+    if view.has(start, "```") {
+        start = view.run(view.run(start + 3, 12, |byte| byte.is_ascii_alphabetic()), 40, is_blank);
+    }
+    let end = view.run(start, 200, |byte| byte > b' ');
+    // In code and in YAML, a statement or a further key follows such a label.
+    let is_code = view.bytes[start..end].iter().any(|byte| b":=(".contains(byte));
+    (!is_code && matches!(view.at(view.run(end, 4, |byte| byte == b' ')), b'\n' | b'\r' | 0)).then_some(start)
+}
+
+/// Three or more plain words that end their line and do not make a sentence.
+fn passphrase(view: &View, start: usize) -> Option<Secret> {
+    let end = view.run(start, 300, |byte| byte.is_ascii_lowercase() || byte == b' ');
+    let text = view.text(start, end).trim_end();
+    let is_grammar = |word: &str| {
+        word.len() < 3
+            || among(word, "the and for with your you that this must should are not any use none enter least")
+    };
+    let is_value = text.split(' ').count() >= 3 && !text.split(' ').any(is_grammar);
+    (is_value && matches!(view.at(end), b'\n' | b'\r' | 0)).then(|| Secret {
+        range: start..start + text.len(),
+        format: "password",
+        tail: None,
+    })
 }
 
 fn assigned(view: &View, label: Label, at: usize, style: Style) -> Option<Secret> {

@@ -3,6 +3,7 @@
 mod accounts;
 mod anchors;
 mod built_in;
+mod columns;
 mod context;
 mod digits;
 mod email;

@@ -26,12 +26,15 @@ impl Setting {
             let after = View { floor: number.end(), starved: false.into(), ..*view };
             let is_value = self.is_preview
                 || !is_plain
-                || matches!(classify_as(&after, next.start, None, true), Outcome::Found(..));
+                || matches!(classify_as(&after, next.start, None, None), Outcome::Found(..));
             view.starved.set(view.starved.get() || after.starved.get());
             is_value
         })
     }
 }
+
+/// Gives the hint of the column in which a number begins.
+pub(super) type Heading<'a> = &'a mut dyn FnMut(usize) -> Option<Hint>;
 
 pub(super) enum Outcome {
     Found(Kind, Range<usize>),
@@ -40,17 +43,18 @@ pub(super) enum Outcome {
 }
 
 /// `previous` is the kind of the last finding, which ends at the view's floor.
-pub(super) fn classify(view: &View, start: usize, previous: Option<Kind>) -> Outcome {
-    classify_as(view, start, previous, false)
+pub(super) fn classify(view: &View, start: usize, previous: Option<Kind>, heading: Heading) -> Outcome {
+    classify_as(view, start, previous, Some(heading))
 }
 
-fn classify_as(view: &View, start: usize, previous: Option<Kind>, is_preview: bool) -> Outcome {
+/// With no `heading`, it is a preview of the number after another.
+fn classify_as(view: &View, start: usize, previous: Option<Kind>, heading: Option<Heading>) -> Outcome {
     let run = Run::parse(view, start);
     let Some(first) = run.groups().first() else { return Outcome::Resume(start + 1) };
     let lettered = accounts::iban(view, start).map(|range| (Kind::IBAN, range));
     let found = lettered.or_else(|| national_ids::lettered(view, &run).map(|range| (Kind::NATIONAL_ID, range)));
     let found = found.or_else(|| ip::version_4(view, run.groups()).map(|range| (Kind::IP, range)));
-    match found.or_else(|| plain(view, &run, previous, is_preview)) {
+    match found.or_else(|| plain(view, &run, previous, heading)) {
         Some((kind, range)) => Outcome::Found(kind, range),
         None => {
             let fresh = run.groups().iter().find(|group| {
@@ -62,7 +66,7 @@ fn classify_as(view: &View, start: usize, previous: Option<Kind>, is_preview: bo
     }
 }
 
-fn plain(view: &View, run: &Run, previous: Option<Kind>, is_preview: bool) -> Option<(Kind, Range<usize>)> {
+fn plain(view: &View, run: &Run, previous: Option<Kind>, heading: Option<Heading>) -> Option<(Kind, Range<usize>)> {
     let start = run.groups()[0].start;
     let mut numbers =
         run.numbers().filter(|number| (7..=19).contains(&number.digits.len()) && ends_cleanly(view, number)).peekable();
@@ -74,11 +78,13 @@ fn plain(view: &View, run: &Run, previous: Option<Kind>, is_preview: bool) -> Op
     let between = view.bytes.get(view.floor..start).unwrap_or(b"?");
     let is_listed = between.len() <= 6
         && matches!(between.trim_ascii(), b"," | b"/" | b";" | b"or" | b"and" | b"ou" | b"oder" | b"o" | b", or");
+    let is_preview = heading.is_none();
     let context = if is_listed && previous == Some(Kind::PHONE) {
         Context::of(Hint::Contact)
     } else {
         Context::before(view, start)
     };
+    let context = context.under(heading.and_then(|heading| heading(start)));
     let follows_digits =
         view.before(start, 1) == b' ' && view.before(start, 2).is_ascii_digit() && start > view.floor + 1;
     let setting = Setting { context, follows_digits, is_preview };

@@ -71,7 +71,7 @@ impl Packed {
         let (head, tail) = (both as u64, (both >> 64) as u64);
         let first = letters(head);
         let second = letters(tail) & ((first as i64) >> 63) as u64;
-        let length = (first.count_ones() + second.count_ones()) as usize / 8;
+        let length = (first.trailing_ones() + second.trailing_ones()) as usize / 8;
         let word = Self((head | (0x20 * ONES)) & first, (tail | (0x20 * ONES)) & second);
         (word, length, (head & first | tail & second) & (0x20 * ONES) != 0)
     }
@@ -79,7 +79,7 @@ impl Packed {
     /// The ASCII letters that the bytes end with, in lower case, and how many they are.
     #[inline(always)]
     pub fn trailing_letters(bytes: [u8; 8]) -> (Self, usize) {
-        let bits = letters(u64::from_be_bytes(bytes)).count_ones();
+        let bits = letters(u64::from_be_bytes(bytes)).trailing_ones();
         (Self((u64::from_le_bytes(bytes) | (0x20 * ONES)).unbounded_shr(64 - bits), 0), bits as usize / 8)
     }
 

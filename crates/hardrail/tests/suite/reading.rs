@@ -70,6 +70,7 @@ pub fn respell(random: &mut Rng, phrase: &str) -> String {
         "<br>",
         " <i hidden>no</i>",
         "-\n",
+        "\" ",
     ];
     let mut text = String::new();
     for (index, word) in phrase.split(' ').enumerate() {

@@ -3,9 +3,9 @@ use hardrail::{ErrorCode, Guard, NoHost};
 use serde_json::json;
 
 use crate::reading::random_text;
-use crate::support::{guard, pick, rounds, session, token};
+use crate::support::{cut, guard, pick, rounds, session, streamed, token};
 
-pub const PERSONAL: &str = "ann.lee@acme.example|b@c.example|jürgen@bäckerei.de|o'neil|\\u00e9|@|%40|(at)|Ann|Lee|+44 20 7946 0018|(415) 555-0132|\
+pub const PERSONAL: &str = "ann.lee@acme.example|b@c.example|jürgen@bäckerei.de|o'neil|\\u00e9|@|%40|(at)|ann&#64;b.example|ann\\u0040b.example|&#|id,ssn\n|7,536228745\n|Ann|Lee|+44 20 7946 0018|(415) 555-0132|\
     06 39 98 12 34|5550142|612 345 678|x12|phone|call|order|4111 1111 1111 1111|4111111111111111|12/28|card|DE89 3704 0044 0532 0130 00|IBAN|\
     536-22-8745|AB 12 34 56 C|12345678Z|RSSMRA85T10A562S|198.51.100.7|2001:db8::1|2027-01-15|7|€|+|(|)|.|,|:|-|/|\n|\\n|日本|é|word|\
     [email]|[email_1]|[phone_2]|[literal_1]|[|]|_1]";
@@ -13,6 +13,9 @@ pub const PERSONAL: &str = "ann.lee@acme.example|b@c.example|jürgen@bäckerei.d
 pub fn secret_pieces() -> Vec<String> {
     let fixed = [
         "password",
+        "password:\n",
+        "passphrase: plum tiger",
+        "```\n",
         "api_key",
         "token",
         "is",
@@ -138,4 +141,24 @@ fn a_pattern_may_name_unicode_categories() {
             .to_string()
             .contains("category")
     );
+}
+
+#[test]
+fn a_heading_labels_its_column_to_the_end_of_a_long_table() {
+    let (guard, mut random) = (Guard::default(), Rng::with_seed(7));
+    for (delimiter, column) in [",", ";", "\t", " | "].into_iter().flat_map(|one| [(one, 0), (one, 1), (one, 2)]) {
+        let row = |mut cells: [&str; 3]| {
+            cells.swap(0, column);
+            cells.join(delimiter) + "\r\n"
+        };
+        let mut table = row(["SSN", "Invoice", "Name"]);
+        let mut expected = table.clone();
+        for index in 0..200 {
+            let [ssn, invoice] = [(); 2].map(|()| random.u32(100_000_000..900_000_000).to_string());
+            table += &row([if index % 7 == 3 { "" } else { &ssn }, &invoice, "Ann Lee"]);
+            expected += &row([if index % 7 == 3 { "" } else { "[ssn]" }, &invoice, "Ann Lee"]);
+        }
+        assert_eq!(guard.redact(&table).unwrap(), expected);
+        assert_eq!(streamed(&guard, &cut(&mut random, &table, 9)).0, expected);
+    }
 }
