@@ -1,11 +1,14 @@
 //! In a table that is written as text, a column's heading labels every number below it.
 
 use super::context::{Hint, heading_hint};
+use super::kind::placeholder;
 use super::view::{LOOK_BEHIND, View};
 
 const DELIMITERS: &[u8] = b",;\t|";
 /// Bytes before a number in which the start of its row and its heading are looked for.
 const REACH: usize = LOOK_BEHIND - 32;
+/// A heading or a number is no longer.
+const LONGEST_CELL: usize = 40;
 /// A column with no number for this many bytes has ended.
 const LONGEST_GAP: u64 = 16 << 10;
 
@@ -48,14 +51,17 @@ impl Columns {
         let known = slot.and_then(|slot| self.0[slot]).filter(|column| position - column.last_seen <= LONGEST_GAP);
         // The first row in reach may be cut, and its cells with it.
         let whole = memchr::memchr_iter(b'\n', above).count() + usize::from(position <= REACH as u64);
-        let is_data =
-            |row: &[u8]| cells(row, delimiter).nth(index).is_none_or(|cell| !cell.iter().any(u8::is_ascii_alphabetic));
+        let width = cells(previous, delimiter).count();
+        // Redacted rows are shorter than they were, and must not bring a heading within reach of a second pass.
+        let is_redacted = |row: &[u8]| memchr::memchr_iter(b'[', row).any(|open| placeholder(&row[open..]).is_some());
+        let rows = rows.take(whole).take_while(|row| cells(row, delimiter).count() == width && !is_redacted(row));
+        let mut column =
+            rows.map_while(|row| cells(row, delimiter).nth(index).filter(|cell| cell.len() <= LONGEST_CELL));
+        let follows_data =
+            cells(previous, delimiter).nth(index).is_none_or(|cell| !cell.iter().any(u8::is_ascii_alphabetic));
         let hint = match known {
-            Some(column) if is_data(previous) => column.hint,
-            _ => rows
-                .take(whole)
-                .find_map(|row| heading_hint(cells(row, delimiter).nth(index)?))
-                .or(known.and_then(|column| column.hint)),
+            Some(known) if follows_data => known.hint,
+            _ => column.find_map(heading_hint).or(known.and_then(|known| known.hint)),
         };
         // A column of ids gives way before one that is labelled.
         let oldest = (0..self.0.len()).min_by_key(|&slot| {

@@ -114,11 +114,9 @@ fn hint(word: &[u8]) -> Option<Hint> {
     HINTS.get(word).copied().or_else(|| ending().then(|| if is_phone() { Hint::Phone } else { Hint::Reference }))
 }
 
-/// What the last telling word of a short heading says. A value or its placeholder is no heading.
+/// What the last telling word of a short heading says. A value is no heading.
 pub(super) fn heading_hint(cell: &[u8]) -> Option<Hint> {
-    let is_name = |cell: &&str| {
-        cell.len() <= 40 && !cell.contains(['[', '@', '=']) && cell.matches(char::is_numeric).count() <= 1
-    };
+    let is_name = |cell: &&str| !cell.contains(['@', '=']) && cell.matches(char::is_numeric).count() <= 1;
     let words = identifier_words(str::from_utf8(cell).ok().filter(is_name)?);
     let hints = words.iter().rev().filter_map(|word| hint(word.as_bytes()));
     hints.filter(|hint| !matches!(hint, Hint::Contact | Hint::Unit)).find(|_| words.len() <= 4)
