@@ -3,12 +3,11 @@
 use super::context::{Hint, heading_hint};
 use super::kind::placeholder;
 use super::view::{LOOK_BEHIND, View};
+use crate::text::among;
 
 const DELIMITERS: &[u8] = b",;\t|";
 /// Bytes before a number in which the start of its row and its heading are looked for.
 const REACH: usize = LOOK_BEHIND - 32;
-/// A heading or a number is no longer.
-const LONGEST_CELL: usize = 40;
 /// A column with no number for this many bytes has ended.
 const LONGEST_GAP: u64 = 16 << 10;
 
@@ -30,6 +29,12 @@ fn cells(row: &[u8], delimiter: u8) -> impl Iterator<Item = &[u8]> {
         is_quoted ^= byte == b'"';
         byte == delimiter && !is_quoted
     })
+}
+
+/// A number, a rule, or the lack of a value.
+fn is_data(cell: &[u8]) -> bool {
+    let text = str::from_utf8(cell).unwrap_or_default().trim_matches([' ', '"', '\r']);
+    !text.contains(char::is_alphabetic) || among(text, "n/a na none null nan unknown missing")
 }
 
 impl Columns {
@@ -55,18 +60,15 @@ impl Columns {
         // Redacted rows are shorter than they were, and must not bring a heading within reach of a second pass.
         let is_redacted = |row: &[u8]| memchr::memchr_iter(b'[', row).any(|open| placeholder(&row[open..]).is_some());
         let rows = rows.take(whole).take_while(|row| cells(row, delimiter).count() == width && !is_redacted(row));
-        let mut column =
-            rows.map_while(|row| cells(row, delimiter).nth(index).filter(|cell| cell.len() <= LONGEST_CELL));
-        let follows_data =
-            cells(previous, delimiter).nth(index).is_none_or(|cell| !cell.iter().any(u8::is_ascii_alphabetic));
+        let mut column = rows.map_while(|row| cells(row, delimiter).nth(index));
         let hint = match known {
-            Some(known) if follows_data => known.hint,
-            _ => column.find_map(heading_hint).or(known.and_then(|known| known.hint)),
+            Some(known) if cells(previous, delimiter).nth(index).is_none_or(is_data) => known.hint,
+            _ => column.find(|cell| !is_data(cell)).and_then(heading_hint).or(known.and_then(|known| known.hint)),
         };
+        let hint = hint.filter(|hint| matches!(hint, Hint::Phone | Hint::Ssn | Hint::NationalId));
         // A column of ids gives way before one that is labelled.
-        let oldest = (0..self.0.len()).min_by_key(|&slot| {
-            self.0[slot].map(|column| (column.hint.is_some_and(|hint| hint != Hint::Reference), column.last_seen))
-        });
+        let oldest =
+            (0..self.0.len()).min_by_key(|&slot| self.0[slot].map(|column| (column.hint.is_some(), column.last_seen)));
         self.0[slot.or(oldest)?] = Some(Column { delimiter, index: index as u16, hint, last_seen: position });
         hint
     }

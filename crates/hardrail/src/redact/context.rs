@@ -116,7 +116,8 @@ fn hint(word: &[u8]) -> Option<Hint> {
 
 /// What the last telling word of a short heading says. A value is no heading.
 pub(super) fn heading_hint(cell: &[u8]) -> Option<Hint> {
-    let is_name = |cell: &&str| !cell.contains(['@', '=']) && cell.matches(char::is_numeric).count() <= 1;
+    let is_name =
+        |cell: &&str| cell.len() <= 40 && !cell.contains(['@', '=']) && cell.matches(char::is_numeric).count() <= 1;
     let words = identifier_words(str::from_utf8(cell).ok().filter(is_name)?);
     let hints = words.iter().rev().filter_map(|word| hint(word.as_bytes()));
     hints.filter(|hint| !matches!(hint, Hint::Contact | Hint::Unit)).find(|_| words.len() <= 4)
@@ -217,16 +218,6 @@ impl Context {
     /// Whether a label says that the number belongs to a thing, and so cannot be a card's.
     pub fn names_a_thing(self, words: usize) -> bool {
         self.within(Hint::Reference, words) && !self.within(Hint::Holder, words)
-    }
-
-    /// In a table, the nearest word may be the heading of another column.
-    pub fn under(self, heading: Option<Hint>) -> Self {
-        let is_personal = |hint| matches!(hint, Hint::Phone | Hint::Ssn | Hint::NationalId);
-        match (heading, self.nearest) {
-            (Some(heading), _) if is_personal(heading) => Self::of(heading),
-            (Some(Hint::Reference), Some((nearest, 1..))) if is_personal(nearest) => Self::default(),
-            _ => self,
-        }
     }
 
     pub fn of(hint: Hint) -> Self {

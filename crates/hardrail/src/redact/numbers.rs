@@ -79,12 +79,11 @@ fn plain(view: &View, run: &Run, previous: Option<Kind>, heading: Option<Heading
     let is_listed = between.len() <= 6
         && matches!(between.trim_ascii(), b"," | b"/" | b";" | b"or" | b"and" | b"ou" | b"oder" | b"o" | b", or");
     let is_preview = heading.is_none();
-    let context = if is_listed && previous == Some(Kind::PHONE) {
-        Context::of(Hint::Contact)
-    } else {
-        Context::before(view, start)
+    let context = match heading.and_then(|heading| heading(start)) {
+        Some(hint) => Context::of(hint),
+        None if is_listed && previous == Some(Kind::PHONE) => Context::of(Hint::Contact),
+        None => Context::before(view, start),
     };
-    let context = context.under(heading.and_then(|heading| heading(start)));
     let follows_digits =
         view.before(start, 1) == b' ' && view.before(start, 2).is_ascii_digit() && start > view.floor + 1;
     let setting = Setting { context, follows_digits, is_preview };

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i8x32, u8x32, u16x16};
+use fearless_simd::{Level, dispatch, i16x16, u8x32};
 
 use super::blocks::{BLOCK, window};
 
@@ -62,21 +62,21 @@ fn write<S: Simd>(simd: S, units: &[u8], buffer: &mut Vec<u8>) -> usize {
     written
 }
 
-/// Writes each unit as a byte, and returns a bit for each that is not ASCII.
+/// Writes each unit as a byte, and returns a bit for each from 0x7f up. The unsigned narrowing miscompiles for wasm.
 #[inline(always)]
 fn narrow<S: Simd>(simd: S, units: &[u8; BLOCK], bytes: &mut [u8; UNITS]) -> u64 {
-    let low = u8x32::from_slice(simd, &units[..UNITS]).bitcast::<u16x16<S>>();
+    let low = u8x32::from_slice(simd, &units[..UNITS]).bitcast::<i16x16<S>>();
     let narrowed = low.saturating_narrow(u8x32::from_slice(simd, &units[UNITS..]).bitcast());
-    narrowed.store_slice(bytes);
-    narrowed.bitcast::<i8x32<S>>().simd_lt(0).to_bitmask()
+    narrowed.bitcast::<u8x32<S>>().store_slice(bytes);
+    (narrowed + 1).simd_lt(1).to_bitmask()
 }
 
-/// The first character, unless it is ASCII.
+/// The first character, if it is from 0x7f up.
 #[inline(always)]
 fn wide_char(units: &[u8]) -> Option<char> {
     let first = u32::from(u16::from_le_bytes(*units.first_chunk()?));
     let code = match (first, units) {
-        (..0x80, _) => return None,
+        (..0x7f, _) => return None,
         (0xd800..0xdc00, &[_, _, low, high @ 0xdc..0xe0, ..]) => {
             0x1_0000 + ((first & 0x3ff) << 10 | u32::from(high & 3) << 8 | u32::from(low))
         }

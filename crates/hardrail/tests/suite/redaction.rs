@@ -152,6 +152,7 @@ fn a_heading_labels_its_column_to_the_end_of_a_long_table() {
             cells.join(delimiter) + "\r\n"
         };
         let mut table = row(["SSN", "Invoice", "Name"]);
+        table += &row(["", "7", "Jean Luc Paul Marie de la Tour"]);
         let mut expected = table.clone();
         for index in 0..200 {
             let [ssn, invoice] = [(); 2].map(|()| random.u32(100_000_000..900_000_000).to_string());
