@@ -15,8 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from hardrail import Guard
-from timing import ROOT, best
-from wide import SAMPLES, sized, table
+from timing import ROOT, SAMPLES, best, sized, table
 
 os.environ |= {"OPENAI_AGENTS_DISABLE_TRACING": "1", "LANGSMITH_TRACING": "false", "OTEL_SDK_DISABLED": "true"}
 

@@ -105,7 +105,9 @@ class Guard(Speaker):
         return self._engine.call(operation, args, self._host, shape_of)
 
     def check(self, draft: str) -> Verdict:
-        return self._wordings.verdict(self._engine.check(draft))
+        bare = self._engine.check(draft)
+        # A further call would show in the time of a clean check.
+        return Verdict(True, [], [], None) if bare is None else self._wordings.verdict(bare)
 
     def check_batch(self, drafts: Iterable[str]) -> list[Verdict]:
         """Checks many drafts with the GIL released."""

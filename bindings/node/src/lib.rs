@@ -1,11 +1,12 @@
 //! Forwards Node's calls to the core. Values cross as JSON text, which V8 reads and writes faster than objects are built.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use hardrail::bridge::{self, Wordings};
 use hardrail::{Guard, Host, Session, Stream, Unit};
 use napi::bindgen_prelude::{External, FnArgs, Function, Utf16String};
-use napi::{Env, JsString, Result};
+use napi::{Env, JsExternal, JsString, Result};
 use napi_derive::napi;
 
 type Callback<'a> = Function<'a, FnArgs<(String, String)>, Option<String>>;
@@ -30,85 +31,100 @@ fn with_text<T>(input: &[u8], length: u32, work: impl FnOnce(&str) -> hardrail::
     units.and_then(|units| bridge::with_utf16(units, work)).map_err(throw)
 }
 
-pub struct Loaded(Guard, RefCell<Wordings>);
+pub struct Engine {
+    guard: Guard,
+    wordings: RefCell<Wordings>,
+}
 
-/// A function that is given one of these is called in a third of the time that a method of a class takes.
-type Engine = External<Loaded>;
-
-#[napi]
-pub fn open(policy: String) -> Result<Engine> {
-    let guard = bridge::parse(&policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map_err(throw)?;
-    Ok(Loaded(guard, RefCell::default()).into())
+/// A function that takes a handle is called in a third of the time that a method of a class takes.
+fn engine(handle: JsExternal<'_>) -> Result<Rc<Engine>> {
+    handle.get_value::<Rc<Engine>>().cloned()
 }
 
 #[napi]
-pub fn set_env(engine: &mut Engine, variables: String) -> Result<()> {
-    engine.0 = bridge::with_env(&engine.0, &bridge::parse(&variables).map_err(throw)?);
+pub fn open(policy: String) -> Result<External<Rc<Engine>>> {
+    let guard = bridge::parse(&policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map_err(throw)?;
+    Ok(Rc::new(Engine { guard, wordings: RefCell::default() }).into())
+}
+
+#[napi]
+pub fn set_env(handle: JsExternal<'_>, variables: String) -> Result<()> {
+    let engine = handle.get_value::<Rc<Engine>>()?;
+    let guard = bridge::with_env(&engine.guard, &bridge::parse(&variables).map_err(throw)?);
+    *engine = Rc::new(Engine { guard, wordings: engine.wordings.take().into() });
     Ok(())
 }
 
 #[napi]
-pub fn info(engine: &Engine) -> String {
-    bridge::json(&bridge::info(&engine.0))
+pub fn info(handle: JsExternal<'_>) -> Result<String> {
+    Ok(bridge::json(&bridge::info(&engine(handle)?.guard)))
 }
 
 #[napi]
-pub fn check(engine: &Engine, input: &[u8], length: u32) -> Result<Option<String>> {
-    with_text(input, length, |draft| bridge::check_as_text(&engine.0, draft))
+pub fn check(handle: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<String>> {
+    let engine = engine(handle)?;
+    with_text(input, length, |draft| bridge::check_as_text(&engine.guard, draft))
 }
 
 #[napi]
-pub fn scan(engine: &Engine, input: &[u8], length: u32) -> Result<Option<String>> {
-    with_text(input, length, |text| bridge::scan(&engine.0, text))
+pub fn scan(handle: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<String>> {
+    let engine = engine(handle)?;
+    with_text(input, length, |text| bridge::scan(&engine.guard, text))
 }
 
 #[napi]
-pub fn redact(engine: &Engine, input: &[u8], length: u32) -> Result<Option<String>> {
-    with_text(input, length, |text| bridge::redact(&engine.0, text))
+pub fn redact(handle: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<String>> {
+    let engine = engine(handle)?;
+    with_text(input, length, |text| bridge::redact(&engine.guard, text))
 }
 
 #[napi]
-pub fn authorize(engine: &Engine, input: &[u8], length: u32, callback: Callback<'_>) -> Result<u32> {
+pub fn authorize(handle: JsExternal<'_>, input: &[u8], length: u32, callback: Callback<'_>) -> Result<u32> {
+    let engine = engine(handle)?;
     let call = bridge::written(input, length as usize).and_then(bridge::parse);
-    let decision = call.and_then(|call| bridge::authorize(&engine.0, &call, &host(&callback))).map_err(throw)?;
-    Ok(engine.1.borrow_mut().number(decision))
+    let decision = call.and_then(|call| bridge::authorize(&engine.guard, &call, &host(&callback))).map_err(throw)?;
+    Ok(engine.wordings.borrow_mut().number(decision))
 }
 
 #[napi]
-pub fn decision(engine: &Engine) -> String {
-    engine.1.borrow().fields()
+pub fn decision(handle: JsExternal<'_>) -> Result<String> {
+    Ok(engine(handle)?.wordings.borrow().fields())
 }
 
 #[napi]
-pub fn preview(engine: &Engine) -> Option<String> {
-    engine.1.borrow_mut().take_preview()
+pub fn preview(handle: JsExternal<'_>) -> Result<Option<String>> {
+    Ok(engine(handle)?.wordings.borrow_mut().take_preview())
 }
 
 #[napi]
-pub fn call(engine: &Engine, operation: String, args: Utf16String, callback: Callback<'_>) -> Result<String> {
+pub fn call(handle: JsExternal<'_>, operation: String, args: Utf16String, callback: Callback<'_>) -> Result<String> {
+    let engine = engine(handle)?;
     with_utf8(&args, |args| {
-        bridge::call_guard(&engine.0, &operation, bridge::parse(args)?, &host(&callback))
+        bridge::call_guard(&engine.guard, &operation, bridge::parse(args)?, &host(&callback))
             .map(|result| bridge::json(&result))
     })
 }
 
 #[napi]
-pub fn session(engine: &Engine, options: String, callback: Callback<'_>) -> Result<SessionEngine> {
+pub fn session(handle: JsExternal<'_>, options: String, callback: Callback<'_>) -> Result<SessionEngine> {
+    let engine = engine(handle)?;
     bridge::parse(&options)
-        .and_then(|options| bridge::open_session(&engine.0, options, &host(&callback)))
+        .and_then(|options| bridge::open_session(&engine.guard, options, &host(&callback)))
         .map(SessionEngine)
         .map_err(throw)
 }
 
 #[napi]
-pub fn stream(engine: &Engine, hold: bool) -> Result<StreamEngine> {
-    engine.0.stream(bridge::release(hold)).map(|stream| StreamEngine(Some(stream))).map_err(throw)
+pub fn stream(handle: JsExternal<'_>, hold: bool) -> Result<StreamEngine> {
+    let engine = engine(handle)?;
+    engine.guard.stream(bridge::release(hold)).map(|stream| StreamEngine(Some(stream))).map_err(throw)
 }
 
 #[napi]
-pub fn append_audit(engine: &Engine, path: String, event: String) -> Result<()> {
+pub fn append_audit(handle: JsExternal<'_>, path: String, event: String) -> Result<()> {
+    let engine = engine(handle)?;
     let event = bridge::parse(&event).and_then(bridge::typed);
-    event.and_then(|event| hardrail_cli::audit_log::append(&engine.0, path.as_ref(), event)).map_err(throw)
+    event.and_then(|event| hardrail_cli::audit_log::append(&engine.guard, path.as_ref(), event)).map_err(throw)
 }
 
 #[napi]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::audit::Event;
 use crate::check::{Report, Ruling};
-use crate::limits::{admit_value, too_deep};
+use crate::limits::{MAX_DEPTH, admit_value, too_deep};
 use crate::text::Map;
 use crate::{
     Decision, Error, ErrorCode, File, Guard, Host, NoHost, Release, Request, Result, Rewriting, Session, Stream, Unit,
@@ -92,12 +92,14 @@ pub fn host_failed(operation: &str, cause: &str) -> Error {
 /// JSON text, nested as deeply as the limit allows once it is wrapped in a list of arguments.
 pub fn parse(json: &str) -> Result<Value> {
     let (mut depth, mut in_string, mut escaped) = (0, false, false);
-    for byte in json.bytes().take(if json.len() > crate::limits::MAX_DEPTH { usize::MAX } else { 0 }) {
+    let may_be_deep =
+        json.len() > MAX_DEPTH && memchr::memchr2_iter(b'[', b'{', json.as_bytes()).nth(MAX_DEPTH).is_some();
+    for byte in json.bytes().take(if may_be_deep { usize::MAX } else { 0 }) {
         match byte {
             _ if escaped => escaped = false,
             b'\\' => escaped = true,
             b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string && depth > crate::limits::MAX_DEPTH + 2 => return Err(too_deep()),
+            b'[' | b'{' if !in_string && depth > MAX_DEPTH + 2 => return Err(too_deep()),
             b'[' | b'{' if !in_string => depth += 1,
             b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
             _ => {}

@@ -1,5 +1,6 @@
 //! Has the scan read only those sentences of a text that hold everything which some phrase needs.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
@@ -11,7 +12,7 @@ use super::gate::standing::{AFTER_TOPIC, ALONE, TOPIC, TRIGGER};
 use super::gate::{Anchor, Clause, Gate};
 use super::judge::TOPIC_REACH;
 use super::scan::{Focus, Scan};
-use super::sweep::{Sweep, Word};
+use super::sweep::{Sweep, Word, Workspace};
 use crate::text::Window;
 
 /// Words that are kept before the sentences among them are dealt with.
@@ -58,9 +59,12 @@ fn has_topic_for(anchors: &[Anchor], start: usize) -> bool {
 #[inline(never)]
 pub(super) fn scan(checker: &Checker, gate: &Gate, text: &str, scan: &mut Scan) {
     let mut candidates = Candidates { checker, gate, text, scan, clauses: Vec::new(), last_topic: None };
-    let mut sweep = Sweep::new(&checker.vocabulary, text);
-    dispatch!(Level::new(), simd => candidates.run(simd, &mut sweep));
-    sweep.finish();
+    // Making these anew for each text would take a tenth of the time.
+    thread_local!(static KEPT: Cell<Option<Box<(Workspace, Vec<Anchor>)>>> = const { Cell::new(None) });
+    let mut kept = KEPT.take().unwrap_or_default();
+    let (mut sweep, anchors) = (Sweep::new(&checker.vocabulary, text, &mut kept.0), &mut kept.1);
+    dispatch!(Level::new(), simd => candidates.run(simd, &mut sweep, anchors));
+    KEPT.set((text.len() <= 1 << 20).then_some(kept));
     if !checker.regexes.is_empty() {
         candidates.pass_over(usize::MAX >> 1);
     }
@@ -68,8 +72,7 @@ pub(super) fn scan(checker: &Checker, gate: &Gate, text: &str, scan: &mut Scan) 
 
 impl Candidates<'_> {
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, sweep: &mut Sweep) {
-        let mut anchors = Vec::with_capacity(32);
+    fn run<S: Simd>(&mut self, simd: S, sweep: &mut Sweep, anchors: &mut Vec<Anchor>) {
         let (mut start, mut searched, mut dropped) = (0, 0, None);
         let mut is_last = self.text.is_empty();
         while !is_last {
@@ -86,12 +89,14 @@ impl Candidates<'_> {
             let words = &words[..words.iter().rposition(|word| (word.at as usize) < end).map_or(0, |last| last + 1)];
             anchors.clear();
             anchors.extend(dropped.and(words.first()).map(|word| Anchor { at: word.at as usize, standings: !0 }));
-            self.gate.add_anchors(words, &mut anchors);
+            self.gate.add_anchors(words, anchors);
             if !anchors.is_empty() {
-                self.settle(&Stretch { start, end, words, boundaries, dropped: dropped.as_ref() }, &anchors, is_last);
+                self.settle(&Stretch { start, end, words, boundaries, dropped: dropped.as_ref() }, anchors, is_last);
             }
-            (start, dropped) = (end, None);
-            sweep.forget(words.len());
+            if !is_last {
+                (start, dropped) = (end, None);
+                sweep.forget(words.len());
+            }
         }
     }
 

@@ -2,7 +2,6 @@
 //!
 //! Where markup or a character outside ASCII may change what a word is, the real reader takes over for a moment.
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use fearless_simd::Simd;
@@ -24,9 +23,9 @@ pub(super) struct Word {
     pub feature: Feature,
 }
 
-/// Kept from one text to the next, because making it anew would take a tenth of the time.
+/// The memory that a sweep works in.
 #[derive(Default)]
-struct Workspace {
+pub(super) struct Workspace {
     classes: Classes,
     /// Only the first `Sweep::count` mean anything.
     words: Vec<Word>,
@@ -34,8 +33,6 @@ struct Workspace {
     reader: Reader,
     stops: Vec<u64>,
 }
-
-thread_local!(static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
 
 pub(super) struct Sweep<'a> {
     vocabulary: &'a Vocabulary,
@@ -49,7 +46,7 @@ pub(super) struct Sweep<'a> {
     floor: usize,
     until: u64,
     asides: Vec<Range<u64>>,
-    space: Box<Workspace>,
+    space: &'a mut Workspace,
     count: usize,
     /// The markup that the reader skipped, in order.
     skipped: Vec<Range<usize>>,
@@ -68,7 +65,8 @@ fn take_word(codes: &[u8; 2 * BLOCK], at: usize, starts: &mut u64) -> Word {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, text: &'a str) -> Self {
+    pub fn new(vocabulary: &'a Vocabulary, text: &'a str, space: &'a mut Workspace) -> Self {
+        space.stops.clear();
         Self {
             vocabulary,
             text,
@@ -78,17 +76,10 @@ impl<'a> Sweep<'a> {
             floor: 0,
             until: 0,
             asides: Vec::new(),
-            space: WORKSPACE.take().unwrap_or_default(),
+            space,
             count: 0,
             skipped: Vec::new(),
         }
-    }
-
-    /// Leaves the workspace for the next text.
-    pub fn finish(mut self) {
-        self.space.stops.clear();
-        self.space.stops.shrink_to(1 << 12);
-        WORKSPACE.set(Some(self.space));
     }
 
     /// Words that are neighbours to the reader are neighbours here. They are in order from sentence to sentence.
@@ -301,10 +292,10 @@ impl Sink for Sweep<'_> {
 fn what_separates_words_here_does_so_for_the_reader() {
     use crate::text::reader::Kind;
 
-    let vocabulary = Vocabulary::default();
+    let (vocabulary, mut space) = (Vocabulary::default(), Workspace::default());
     for c in ('\u{80}'..=char::MAX).filter(|&c| separates(c)) {
         let text = format!("a{c}b");
-        let mut sweep = Sweep::new(&vocabulary, &text);
+        let mut sweep = Sweep::new(&vocabulary, &text, &mut space);
         sweep.read(0, u64::MAX, Window::whole(&text));
         let features = Vec::from_iter(sweep.words().iter().map(|word| word.feature));
         assert!(features == ["a", "b"].map(|word| Feature::of(Kind::Word, word)), "{c:?}");
