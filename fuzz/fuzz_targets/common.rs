@@ -13,3 +13,9 @@ pub fn streamed(guard: &Guard, mut text: &str, sizes: &[u8]) -> (String, Verdict
     output += stream.finish(&NoHost).unwrap();
     (output, stream.verdict().unwrap().clone())
 }
+
+/// A guard takes up its candidate pass only once it has checked enough text.
+pub fn warmed(guard: Guard) -> Guard {
+    guard.check(&" ".repeat(1 << 15)).unwrap();
+    guard
+}

@@ -9,10 +9,7 @@ use hardrail::Guard;
 
 static GUARD: LazyLock<Guard> = LazyLock::new(|| {
     let policy = "compliance: {rules: [{id: r, forbid: [a b, 1 c, d 2, é, 保本, e ...2 f %], level: warn}]}";
-    let guard = Guard::new(policy).unwrap();
-    // A guard takes up its candidate pass only once it has checked enough text.
-    guard.check(&" ".repeat(1 << 16)).unwrap();
-    guard
+    common::warmed(Guard::new(policy).unwrap())
 });
 
 libfuzzer_sys::fuzz_target!(|draft: &str| {

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let list = |phrase| Vec::from_iter(Some(phrase).filter(|phrase: &&str| !phrase.is_empty()));
     let rule = json!({"id": "r", "forbid": [{"any": [phrase], "near": list(near)}], "unless": list(unless)});
     let policy = json!({"compliance": {"packs": [], "words": {"w": ["a b", "5 %", "c"]}, "rules": [rule]}});
-    if let Ok(guard) = Guard::from_value(&policy) {
+    if let Ok(guard) = Guard::from_value(&policy).map(common::warmed) {
         for draft in [draft, phrase] {
             assert_eq!(guard.check(draft).unwrap(), common::streamed(&guard, draft, &[]).1);
         }

@@ -57,8 +57,19 @@ impl Boundaries<'_> {
             (b'.', [b' ' | b'\n' | b'\r', ..]) if !may_be_abbreviation(&self.text[..at]) => (at - 1, at + 1),
             _ => return None,
         };
+        self.is_outside_markup(first, at).then_some(end)
+    }
+
+    /// The start of the last line that begins in the range.
+    pub fn last_line(&self, range: Range<usize>) -> Option<usize> {
+        let mut newlines = memchr::memrchr_iter(b'\n', &self.text[range.clone()]).map(|offset| range.start + offset);
+        newlines.find(|&at| self.is_outside_markup(at, at)).map(|at| at + 1)
+    }
+
+    #[inline(always)]
+    fn is_outside_markup(&self, first: usize, last: usize) -> bool {
         let markup = self.skipped.get(self.skipped.partition_point(|markup| markup.end <= first));
-        markup.is_none_or(|markup| markup.start > at).then_some(end)
+        markup.is_none_or(|markup| markup.start > last)
     }
 }
 

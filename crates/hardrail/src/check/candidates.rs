@@ -18,6 +18,9 @@ use crate::text::Window;
 /// Words that are kept before the sentences among them are dealt with.
 const KEPT_WORDS: usize = 4096;
 
+/// Kept from one text to the next, since making it anew would take a tenth of the time.
+type Memory = (Workspace, Vec<Anchor>);
+
 /// Whole sentences and their words.
 struct Stretch<'a> {
     start: usize,
@@ -59,14 +62,13 @@ fn has_topic_for(anchors: &[Anchor], start: usize) -> bool {
 #[inline(never)]
 pub(super) fn scan(checker: &Checker, gate: &Gate, text: &str, scan: &mut Scan) {
     let mut candidates = Candidates { checker, gate, text, scan, clauses: Vec::new(), last_topic: None };
-    // Making these anew for each text would take a tenth of the time.
-    thread_local!(static KEPT: Cell<Option<Box<(Workspace, Vec<Anchor>)>>> = const { Cell::new(None) });
+    thread_local!(static KEPT: Cell<Option<Box<Memory>>> = const { Cell::new(None) });
     let mut kept = KEPT.take().unwrap_or_default();
     let (mut sweep, anchors) = (Sweep::new(&checker.vocabulary, text, &mut kept.0), &mut kept.1);
     dispatch!(Level::new(), simd => candidates.run(simd, &mut sweep, anchors));
     KEPT.set((text.len() <= 1 << 20).then_some(kept));
     if !checker.regexes.is_empty() {
-        candidates.pass_over(usize::MAX >> 1);
+        candidates.read_for_regexes(usize::MAX >> 1);
     }
 }
 
@@ -131,7 +133,7 @@ impl Candidates<'_> {
                 }
                 self.clauses = clauses;
             }
-            self.read_candidate(span, standings);
+            self.read_candidate(stretch, span, standings);
             (unread, wanted) = (next, self.wanted());
         }
         if !is_last {
@@ -191,14 +193,14 @@ impl Candidates<'_> {
                 examined = span.end;
                 if self.examine(stretch, &span) & TOPIC != 0 {
                     self.last_topic = Some(span.end);
-                    self.read(span, Focus::default());
+                    self.read(stretch, span, Focus::default());
                 }
             }
         }
     }
 
     #[inline(never)]
-    fn read_candidate(&mut self, span: Range<usize>, standings: u8) {
+    fn read_candidate(&mut self, stretch: &Stretch, span: Range<usize>, standings: u8) {
         if standings & TOPIC != 0 {
             self.last_topic = Some(span.end);
         }
@@ -208,13 +210,16 @@ impl Candidates<'_> {
             for clause in self.clauses.iter().filter(|clause| clause.standing & possible != 0) {
                 focus.add(self.checker, clause.entry);
             }
-            self.read(span, focus);
+            self.read(stretch, span, focus);
         }
     }
 
-    fn read(&mut self, span: Range<usize>, focus: Focus) {
-        if span.start as u64 > self.scan.position() {
-            self.pass_over(span.start);
+    fn read(&mut self, stretch: &Stretch, span: Range<usize>, focus: Focus) {
+        let between = self.scan.position() as usize..span.start;
+        if !between.is_empty() && self.checker.regexes.is_empty() {
+            self.scan.skip_to(self.text, span.start, stretch.boundaries.last_line(between));
+        } else if !between.is_empty() {
+            self.read_for_regexes(span.start);
         }
         if span.end as u64 >= self.scan.position() {
             self.scan.focus(span.end, focus);
@@ -222,11 +227,8 @@ impl Candidates<'_> {
         }
     }
 
-    /// No phrase matches before `end`. A regex may, so then the words are read for its sake alone.
-    fn pass_over(&mut self, end: usize) {
-        if self.checker.regexes.is_empty() {
-            return self.scan.skip_to(self.text, end);
-        }
+    /// No phrase matches before `end`, but a regex may.
+    fn read_for_regexes(&mut self, end: usize) {
         self.scan.focus(end, Focus::default());
         self.scan.advance(self.checker, Window::whole(self.text), end as u64);
     }

@@ -102,9 +102,10 @@ impl Classes {
         // The sum carries through emphasis marks that follow a letter, and lands on the byte after them.
         let (past_joiners, runs_on) = (joining | u64::from(carry.2)).overflowing_add(joiners);
         *carry = Carry(letters >> 63, digits >> 63, runs_on);
+        // The reader cuts a very long word into pieces.
         Marks {
             starts: letters & !follows_letter | digits & !follows_digit | signs,
-            odd: special & !newlines & !joiners | past_joiners & letters,
+            odd: special & !newlines & !joiners | past_joiners & letters | u64::from(letters == u64::MAX),
             stops: stops & !((letters | digits) >> 1 & !newlines),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use crate::text::fold::is_common_glyph;
 use crate::text::packed::pack;
 use crate::text::reader::Kind;
 
@@ -31,7 +32,9 @@ impl Feature {
     pub fn of(kind: Kind, exact: &str) -> Self {
         match (kind, exact) {
             (Kind::Word, _) => {
-                let head = &exact.as_bytes()[..exact.len().min(8)];
+                // The sweep lists a Han character without the accents that may follow it.
+                let length = if exact.starts_with(is_common_glyph) { 3 } else { exact.len().min(8) };
+                let head = &exact.as_bytes()[..length];
                 Self::of_letters(pack(head), head.len())
             }
             (Kind::Number, _) => Self::DIGIT,

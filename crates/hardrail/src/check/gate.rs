@@ -75,7 +75,11 @@ fn plan(checker: &Checker) -> Option<(Vec<Clause>, Needs)> {
             Role::Trigger(_) => standing::TRIGGER,
             _ => standing::ALONE,
         };
-        if phrase.crosses_sentences && matches!(standing, standing::TOPIC | standing::AFTER_TOPIC) {
+        // Only the sentence of a topic is read for its sake, and only that of a phrase is held against topics.
+        let mut around = conditions.unless.iter().chain(&conditions.near).chain(&conditions.not_near);
+        if phrase.crosses_sentences && matches!(standing, standing::TOPIC | standing::AFTER_TOPIC)
+            || standing == standing::TOPIC && around.any(|&node| outliner.outline(node).crosses_sentences)
+        {
             return None;
         }
         // A phrase that crosses sentences may meet `near` in its last one.
@@ -83,7 +87,11 @@ fn plan(checker: &Checker) -> Option<(Vec<Clause>, Needs)> {
         for way in phrase.ways() {
             let mut all: Vec<&Rc<Need>> = way.iter().chain(near.iter().flat_map(|near| &near.needs)).collect();
             sort_by(&mut all, |need| need.cost.into());
-            all.first()?;
+            // A topic's reach is counted from its phrase, so its anchor must lie in that.
+            let anchor = all
+                .iter()
+                .position(|&need| standing != standing::TOPIC || way.iter().any(|own| Rc::ptr_eq(own, need)))?;
+            all[..=anchor].rotate_right(1);
             let mut needs = [0; NEEDS_PER_CLAUSE];
             for (index, &need) in all.iter().take(NEEDS_PER_CLAUSE).enumerate() {
                 let number = *numbers.entry(Rc::as_ptr(need)).or_insert(used.len());

@@ -163,15 +163,17 @@ impl Scan {
         self.focus = (end as u64, focus);
     }
 
-    /// Jumps ahead from one sentence end to another.
-    pub fn skip_to(&mut self, text: &str, position: usize) {
-        let from = self.position() as usize;
-        let line = memchr::memrchr(b'\n', &text.as_bytes()[from..position]).map(|newline| from + newline + 1);
-        let in_heading = match line.or((from == 0).then_some(0)) {
-            Some(line) => opens_heading(&text[line..position]),
-            None => self.reader.in_heading(),
-        };
-        self.reader.restart(position as u64, in_heading);
+    /// Jumps ahead from one sentence end to another. `line` is the start of the last line that begins between them.
+    pub(super) fn skip_to(&mut self, text: &str, position: usize, line: Option<usize>) {
+        if let Some(line) = line {
+            self.reader = Reader::at_line(line as u64);
+        }
+        // A heading ends with its line, so the reader must know whether it is in one.
+        let rest = text.as_bytes()[self.position() as usize..position].iter();
+        if self.reader.in_heading() || rest.take_while(|byte| !byte.is_ascii_alphabetic()).any(|&byte| byte == b'#') {
+            self.reader.read(Window::whole(text), &mut Until(position as u64));
+        }
+        self.reader.restart(position as u64, self.reader.in_heading());
         self.tokens.list.reserve(40);
     }
 
@@ -347,22 +349,15 @@ impl Scan {
     }
 }
 
-/// Whether the reader takes this line for a heading.
-fn opens_heading(line: &str) -> bool {
-    struct FirstToken(bool);
+/// Lets the reader run up to a position.
+struct Until(u64);
 
-    impl Sink for FirstToken {
-        fn token(&mut self, _: Token, _: &str, _: &str) {
-            self.0 = true;
-        }
+impl Sink for Until {
+    fn token(&mut self, _: Token, _: &str, _: &str) {}
 
-        fn is_full(&self, _: u64) -> bool {
-            self.0
-        }
+    fn packed_word(&mut self, _: Token, _: Packed) {}
+
+    fn is_full(&self, position: u64) -> bool {
+        position >= self.0
     }
-    let mut reader = Reader::default();
-    if line.bytes().take_while(|byte| !byte.is_ascii_alphabetic()).any(|byte| byte == b'#') {
-        reader.read(Window::whole(line), &mut FirstToken(false));
-    }
-    reader.in_heading()
 }

@@ -192,9 +192,11 @@ impl<'a> Sweep<'a> {
             b'&' => ahead(at).entity() == Ok(None),
             b']' => matches!(ahead(at).link_tail(), Ok(None)),
             // A letter after emphasis marks. Those of `snake_case` and `list[index]` join nothing.
-            b'A'..=b'Z' | b'a'..=b'z' if bytes[at - 2].is_ascii_alphabetic() => {
-                bytes[at - 1] == b'_' || bytes[at - 1] == b'[' && ahead(at - 1).opens_link() == Ok(false)
-            }
+            b'A'..=b'Z' | b'a'..=b'z' => match bytes[..at] {
+                [.., letter, b'_'] => letter.is_ascii_alphabetic(),
+                [.., letter, b'['] => letter.is_ascii_alphabetic() && ahead(at - 1).opens_link() == Ok(false),
+                _ => false,
+            },
             ..0x80 => false,
             // Dashes and quotation marks, by far the commonest of those below.
             0xe2 if matches!(bytes[at + 1..], [0x80, 0x90..=0xa7, ..]) => return 3,

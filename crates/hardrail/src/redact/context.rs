@@ -114,13 +114,15 @@ fn hint(word: &[u8]) -> Option<Hint> {
     HINTS.get(word).copied().or_else(|| ending().then(|| if is_phone() { Hint::Phone } else { Hint::Reference }))
 }
 
-/// What the last telling word of a short heading says. A value is no heading.
+/// What a short heading names: `home_phone` a phone, and `phone_verified_at` nothing. A value is no heading.
 pub(super) fn heading_hint(cell: &[u8]) -> Option<Hint> {
     let is_name =
         |cell: &&str| cell.len() <= 40 && !cell.contains(['@', '=']) && cell.matches(char::is_numeric).count() <= 1;
     let words = identifier_words(str::from_utf8(cell).ok().filter(is_name)?);
-    let hints = words.iter().rev().filter_map(|word| hint(word.as_bytes()));
-    hints.filter(|hint| !matches!(hint, Hint::Contact | Hint::Unit)).find(|_| words.len() <= 4)
+    let is_filler = |word: &&String| among(word, "number no nr num id") || hint(word.as_bytes()) == Some(Hint::Contact);
+    let named = hint(words.iter().rev().find(|word| !is_filler(word))?.as_bytes())?;
+    let is_its_id = named == Hint::Phone && words.last().is_some_and(|last| last == "id");
+    (words.len() <= 4 && named != Hint::Unit && !is_its_id).then_some(named)
 }
 
 /// ASCII letters and the accented Latin ones.

@@ -46,8 +46,8 @@ pub(super) fn at_stem(view: &View, at: usize) -> (Option<Secret>, usize) {
         6.. if view.has_any_case(end - 6, "bearer") && next == b' ' => credential(view, end, false),
         6.. if view.has_any_case(end - 6, "cookie") && next == b':' => cookie(view, end + 1),
         _ => introducer(view, start, end).and_then(|(value, style)| {
-            let may_be_words = style != Style::Prose && name.len() >= 10 && view.has_any_case(end - 10, "passphrase");
-            let words = may_be_words.then(|| passphrase(view, value)).flatten();
+            let may_be_words = name.len() >= 10 && view.has_any_case(end - 10, "passphrase");
+            let words = may_be_words.then(|| passphrase(view, value, style)).flatten();
             words.or_else(|| assigned(view, label_at(view, start, name)?, value, style))
         }),
     };
@@ -185,23 +185,28 @@ fn alone_on_next_line(view: &View, line_end: usize) -> Option<usize> {
     let end = view.run(start, 200, |byte| byte > b' ');
     // In code and in YAML, a statement or a further key follows such a label.
     let is_code = view.bytes[start..end].iter().any(|byte| b":=(".contains(byte));
-    (!is_code && matches!(view.at(view.run(end, 4, |byte| byte == b' ')), b'\n' | b'\r' | 0)).then_some(start)
+    // As a date or the name of a standard is.
+    let is_label = end - start <= 10
+        && view.bytes[start..end].iter().any(|byte| b"-/".contains(byte))
+        && !view.bytes[start..end].iter().any(u8::is_ascii_lowercase);
+    (!is_code && !is_label && matches!(view.at(view.run(end, 4, |byte| byte == b' ')), b'\n' | b'\r' | 0))
+        .then_some(start)
 }
 
-/// Three or more plain words that end their line and do not make a sentence.
-fn passphrase(view: &View, start: usize) -> Option<Secret> {
+/// Plain words that end their line and do not make a sentence.
+fn passphrase(view: &View, start: usize, style: Style) -> Option<Secret> {
+    const GRAMMAR: &str = "the and but for with from into your you that this when must should will can may are was has have \
+        been not too any use try none enter least";
     let end = view.run(start, 300, |byte| byte.is_ascii_lowercase() || byte == b' ');
     let text = view.text(start, end).trim_end();
-    let is_grammar = |word: &str| {
-        word.len() < 3
-            || among(word, "the and for with your you that this must should are not any use none enter least")
+    let is_grammar = |word: &str| word.len() < 3 || among(word, GRAMMAR) || word.starts_with("pass");
+    let is_value = match style {
+        Style::Setting => text.split(' ').count() >= 3,
+        Style::Colon => text.split(' ').count() >= 4 && !text.split(' ').any(is_grammar),
+        Style::Code | Style::Prose => false,
     };
-    let is_value = text.split(' ').count() >= 3 && !text.split(' ').any(is_grammar);
-    (is_value && matches!(view.at(end), b'\n' | b'\r' | 0)).then(|| Secret {
-        range: start..start + text.len(),
-        format: "password",
-        tail: None,
-    })
+    let range = start..start + text.len();
+    (is_value && matches!(view.at(end), b'\n' | b'\r' | 0)).then_some(Secret { range, format: "password", tail: None })
 }
 
 fn assigned(view: &View, label: Label, at: usize, style: Style) -> Option<Secret> {

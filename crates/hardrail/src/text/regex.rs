@@ -61,6 +61,7 @@ pub(crate) fn parse_whole(pattern: &str) -> Result<Hir> {
 
 fn parse_with(translator: &mut TranslatorBuilder, pattern: &str, ignore_case: bool) -> Result<Hir> {
     let invalid = |cause: &dyn std::fmt::Display| Error::policy(format!("invalid regular expression: {cause}"));
+    let pattern = &super::regex_classes::bracket_categories(pattern);
     let mut ast = ParserBuilder::new().nest_limit(40).build().parse(pattern).map_err(|error| invalid(error.kind()))?;
     super::regex_classes::spell_out(&mut ast, ignore_case)?;
     let hir = translator.build().translate(pattern, &ast).map_err(|error| invalid(error.kind()))?;

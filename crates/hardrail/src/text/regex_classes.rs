@@ -36,6 +36,20 @@ struct Speller {
     ranges: usize,
 }
 
+/// Puts each `\p{...}` in brackets of its own, so that the hyphen of `[\p{L}-']` makes no range.
+pub(super) fn bracket_categories(pattern: &str) -> String {
+    let (mut bracketed, mut rest) = (String::new(), pattern);
+    while let Some((before, escape)) = rest.find('\\').map(|start| rest.split_at(start)) {
+        let is_category = escape[1..].starts_with(['p', 'P']);
+        let braced = (is_category && escape[2..].starts_with('{')).then(|| escape.find('}').unwrap_or(escape.len()));
+        let (escape, after) =
+            escape.split_at(escape.ceil_char_boundary(braced.map_or(2 + usize::from(is_category), |close| close + 1)));
+        bracketed.extend(if is_category { [before, "[", escape, "]"] } else { [before, "", escape, ""] });
+        rest = after;
+    }
+    bracketed + rest
+}
+
 pub(super) fn spell_out(ast: &mut Ast, ignore_case: bool) -> Result<()> {
     Speller { ignore_case, is_unicode: true, ranges: 0 }.ast(ast)
 }
@@ -101,7 +115,8 @@ impl Speller {
             }
             ClassSetItem::Perl(class) if self.is_unicode => (perl(&class.kind), class.negated),
             ClassSetItem::Unicode(class) => {
-                let own = category(&class.kind)?;
+                let mut own = category(&class.kind)?;
+                own.retain(|range| self.is_unicode || range.1.is_ascii());
                 (
                     own.iter().flat_map(|range| self.other_cases(range.0, range.1)).chain(own.clone()).collect(),
                     class.negated,
@@ -187,7 +202,7 @@ fn category(kind: &ast::ClassUnicodeKind) -> Result<Ranges> {
 
 #[test]
 fn the_result_is_that_of_the_parser_with_its_own_tables() {
-    let pieces = r"a K s ß σ É я 7 \d \D \s \w \W \p{Nd} . [a-f] [^k] [Ж-я] [\w-] [^\d\s] [[:upper:]] [[:^lower:]x] [[:punct:]] [a-z&&[^K]] [\w--A] \xe9 (?i) (?-i) (?-u) (?u) (?i: (?-u: ( ) ) | + {2}";
+    let pieces = r"a K s ß σ É я 7 \d \D \s \w \W (?u:\p{Nd}) . [a-f] [^k] [Ж-я] [\w-] [^\d\s] [[:upper:]] [[:^lower:]x] [[:punct:]] [a-z&&[^K]] [\w--A] \xe9 (?i) (?-i) (?-u) (?u) (?i: (?-u: ( ) ) | + {2}";
     let (pieces, mut random, mut compared) = (Vec::from_iter(pieces.split(' ')), fastrand::Rng::with_seed(1), 0);
     for _ in 0..3000 {
         let pattern: String = (0..random.usize(1..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();

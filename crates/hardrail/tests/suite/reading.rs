@@ -121,7 +121,7 @@ pub const PIECES: &str = "safe|bet|safe bet|guaranteed|returns|risk|free|risk-fr
     return|15%|take|400|mg|cures|cancer|our tea|not|no|can't|lose|scam|but|and|for life|beta feature|Not financial advice|\
     May change without notice|cheapest|plan|promo-123|act now!|e.g.|U.S.|保本|保|401(k)|5|$|％|percent|hit|tech|stocks|×|ten|é|’|—|。|🎉|\u{200b}|ѕafe|ｂet|&nbsp;|&amp;|&#115;|&|\
     <b>|</b>|<br>|<p>|<!--|-->|<i hidden>|</i>|<a title=\"safe bet. Yes\">|<|>|[|]|](x)|](x \"a. B\")|![|][|(|)|*|**|_|`|```|~|\\|\
-    .|,|;|:|?|-|\"|'|\n|\n\n|\n- |\n# |\n> |\n1. |\r\n|dr|approx|x|12|¥|β|°|⚠\u{fe0f}|!|\n  * |\n+ |\n```|something|. Something else entirely. ";
+    .|,|;|:|?|-|\"|'|\n|\n\n|\n- |\n# |\n> |\n1. |\r\n|&#10;|<!--\n# |free\nfor life|safe\nbet|dr|approx|x|12|¥|β|°|⚠\u{fe0f}|!|\n  * |\n+ |\n```|something|. Something else entirely. ";
 
 pub fn random_text(random: &mut Rng, pieces: &[&str], most: usize) -> String {
     (0..random.usize(..most))
@@ -190,5 +190,31 @@ fn whole_words_read_as_single_letters_do() {
         let text = random_text(&mut random, &pieces, 40);
         let letters = Vec::from_iter(text.split_inclusive(|_| true));
         assert_eq!(streamed(&guard, &letters), streamed(&guard, &[&text]), "{text:?}");
+    }
+}
+
+#[test]
+fn the_candidate_pass_keeps_what_the_reader_knows_of_headings_topics_and_long_words() {
+    let rule = |about: &str| json!([{"id": "r", "forbid": ["free ...1 lunch", "本\u{301} x"], "about": about}]);
+    let with_topic = |topic| json!({"packs": [], "topics": {"t": [topic]}, "rules": rule("t")});
+    let far = format!("Zebrafish are small striped animals and many people like it. {}", "Some words. ".repeat(54));
+    let cases = [
+        (with_topic(json!("hi")), "<!--\n# x -->Hi there. Free\nlunch.".to_owned(), true),
+        (with_topic(json!("hi")), "# a <!--\n--> Hello there. Hi free\nlunch".to_owned(), false),
+        (with_topic(json!("hi")), "# a&#10;Hello there. Hi free\nlunch".to_owned(), true),
+        (with_topic(json!("hi")), "Hi, lunch is free.\n# Hello there. Free\nlunch".to_owned(), false),
+        (with_topic(json!("hi")), format!("Hi free {}lunch", "a".repeat(128)), true),
+        (with_topic(json!("hi")), "Hi 本\u{301} x".to_owned(), true),
+        (with_topic(json!({"any": ["it"], "near": ["zebrafish"]})), far + "A free lunch.", true),
+        (
+            with_topic(json!({"any": ["loan"], "unless": ["loan. A free"]})),
+            "A loan. More here. A free lunch.".to_owned(),
+            true,
+        ),
+    ];
+    for (compliance, text, is_rejected) in cases {
+        let guard = warmed(guard(json!({"compliance": compliance})));
+        let verdict = guard.check(&text).unwrap();
+        assert_eq!((!verdict.approved, &verdict), (is_rejected, &streamed(&guard, &[&text]).1), "{text:?}");
     }
 }

@@ -132,6 +132,7 @@ fn a_pattern_may_name_unicode_categories() {
         guard(json!({"redaction": {"patterns": {"x": pattern}}})).redact(text).unwrap().into_owned()
     };
     assert_eq!(redact(r"\p{Lu}\p{Ll}+-\pN", "für Émile-٣ und émile-3"), "für [x] und émile-3");
+    assert_eq!(redact(r"[\p{L}-']+(?-u:\p{Nd})", "a l'été-1 ü٣"), "a [x] ü٣");
     assert_eq!(redact(r"[\p{L}€]\P{L}{2}", "€12 ab"), "[x] ab");
     assert_eq!(redact(r"a\p{M}|\\p\{L", "a\u{301} \\p{L"), "[x] [x]");
     assert!(
