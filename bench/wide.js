@@ -6,6 +6,7 @@ import { best } from "./timing.js";
 
 const [engine, draft] = process.argv.slice(2);
 const guard = new (await import(`hardrail/${engine}`)).Guard();
+guard.check(" ".repeat(65_536));
 
 function timeTexts(texts) {
   const operations = {

@@ -35,6 +35,8 @@ AWKWARD = [
 def text_times(texts: list[str]) -> dict[str, list[float]]:
     """Seconds for each text, by operation and runtime."""
     guard = Guard()
+    # A guard takes up its candidate pass only once it has checked enough text.
+    guard.check(" " * 65_536)
     operations = {
         "check": guard.check,
         "redact": guard.redact,

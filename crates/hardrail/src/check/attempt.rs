@@ -84,17 +84,15 @@ impl Attempt<'_> {
             Node::Sequence(parts) => {
                 reached = from;
                 for part in self.patterns.parts(id, parts) {
-                    reached = self.step(part, self.past_decorations(reached));
-                    if reached == 0 {
-                        break;
+                    let from = self.past_decorations(reached);
+                    if self.patterns.facts(part).first_signs & self.signs(from) == 0 {
+                        return 0;
                     }
+                    reached = self.step(part, from);
                 }
             }
             Node::Choice(parts) => {
-                // Where a token is missing, each choice must find that out for itself.
-                let signs = each(from).fold(0, |signs, offset| {
-                    signs | self.sentence.tokens.get(self.start + offset).map_or(u64::MAX, |token| sign(token.word))
-                });
+                let signs = self.signs(from);
                 for part in self.patterns.parts(id, parts) {
                     if self.patterns.facts(part).first_signs & signs != 0 {
                         reached |= self.step(part, from);
@@ -104,6 +102,16 @@ impl Attempt<'_> {
             node => each(from).for_each(|offset| reached |= self.leaf(node, offset)),
         }
         reached
+    }
+
+    /// Those of the tokens at these positions. Where one is missing, each pattern must find that out for itself.
+    #[inline(always)]
+    fn signs(&self, at: Positions) -> u64 {
+        let mut signs = 0;
+        for offset in each(at) {
+            signs |= self.sentence.tokens.get(self.start + offset).map_or(u64::MAX, |token| sign(token.word));
+        }
+        signs
     }
 
     /// A quotation mark, or a symbol such as an emoji that no rule uses, unless a new clause begins after it.

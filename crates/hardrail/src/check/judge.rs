@@ -7,7 +7,7 @@ use super::attempt::Attempt;
 use super::bits::Bits;
 use super::checker::{Checker, TOPICS};
 use super::grammar::Sentence;
-use super::pattern::{DIGITS, NodeId};
+use super::pattern::{NodeId, kind_word};
 use super::rules::{Conditions, Entry, Role};
 use crate::text::Starved;
 use crate::text::reader::{Kind, Token, flag};
@@ -55,8 +55,7 @@ impl<'a> Judge<'a> {
         let (checker, token) = (self.checker, &self.tokens[at]);
         let index = &checker.indexes[lane];
         let anywhere = if token.kind == Kind::End { &[][..] } else { &index.anywhere };
-        let numbers = if token.kind == Kind::Number { index.beginning_with(DIGITS) } else { &[] };
-        let ids = index.beginning_with(token.word).iter().chain(numbers).chain(anywhere);
+        let ids = index.beginning_with(token.word).iter().chain(index.beginning_with(kind_word(token))).chain(anywhere);
         ids.filter(|&&id| among.contains(id)).map(|&id| &checker.entries[id as usize])
     }
 

@@ -6,15 +6,26 @@ use serde::{Deserialize, Serialize};
 
 use super::grammar;
 use super::trie::{Tries, sign};
-use super::vocabulary::Vocabulary;
-use crate::text::reader::{Kind, Token};
+use super::vocabulary::{UNKNOWN, Vocabulary};
+use crate::text::reader::{Kind, Token, flag};
 
 /// Tokens that one match may span.
 pub(super) const MAX_TOKENS: usize = 127;
 /// The word of a sentence end.
 pub(super) const END: u32 = b'\n' as u32;
-/// Among first words, stands for any number written in digits. No token has this number, as "0" is no mark.
-pub(super) const DIGITS: u32 = b'0' as u32;
+/// Among first words, these stand for any number in digits and any capitalised word. Neither is a mark's number.
+const DIGITS: u32 = b'0' as u32;
+const CAPITALS: u32 = b'A' as u32;
+
+/// The first word that stands for all tokens of this one's kind, or `UNKNOWN`, with which nothing begins.
+#[inline(always)]
+pub(super) fn kind_word(token: &Token) -> u32 {
+    match token.kind {
+        Kind::Number => DIGITS,
+        _ if token.has(flag::CAPITAL) => CAPITALS,
+        _ => UNKNOWN,
+    }
+}
 
 /// A node comes after its parts.
 pub(super) type NodeId = u32;
@@ -60,7 +71,7 @@ impl Openers {
     #[inline]
     pub fn include(&self, token: &Token) -> bool {
         let has = |word: u32| self.0.get(word as usize / 64).is_some_and(|bits| bits & sign(word) != 0);
-        has(token.word) || token.kind == Kind::Number && has(DIGITS) || self.0.is_empty()
+        has(token.word) || has(kind_word(token)) || self.0.is_empty()
     }
 }
 
@@ -176,7 +187,8 @@ impl Patterns {
             Node::Choice(parts) => return self.parts(id, parts).all(|part| self.first_words(part, vocabulary, words)),
             Node::Number => words.extend(grammar::number_words(vocabulary).chain([DIGITS])),
             Node::ClauseStart => {}
-            Node::Gap(_) | Node::AnyWord | Node::Capitalised | Node::Ticker => return false,
+            Node::Capitalised | Node::Ticker => words.push(CAPITALS),
+            Node::Gap(_) | Node::AnyWord => return false,
         }
         true
     }

@@ -5,8 +5,10 @@ use std::ops::Range;
 use super::bits::Bits;
 use super::checker::{BLOCKING, Checker, REPORTING, lane};
 use super::judge::Judge;
+use super::pattern::kind_word;
 use super::rules::Role;
 use super::trie::sign;
+use super::vocabulary::UNKNOWN;
 use crate::text::packed::Packed;
 use crate::text::reader::{Kind, Reader, Sink, Token, flag};
 use crate::text::regex::{Extent, Search};
@@ -239,7 +241,7 @@ impl Scan {
             } else {
                 (
                     &Bits::ALL,
-                    has_wildcards || token.kind == Kind::Number || !index.beginning_with(token.word).is_empty(),
+                    has_wildcards || kind_word(token) != UNKNOWN || !index.beginning_with(token.word).is_empty(),
                 )
             };
             if may_match {
