@@ -36,7 +36,7 @@ pub struct Engine {
     wordings: RefCell<Wordings>,
 }
 
-/// A function that takes a handle is called in a third of the time that a method of a class takes.
+/// A function that takes a handle is far quicker to call than a method of a class.
 fn engine(handle: JsExternal<'_>) -> Result<Rc<Engine>> {
     handle.get_value::<Rc<Engine>>().cloned()
 }

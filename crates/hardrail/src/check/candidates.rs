@@ -18,7 +18,7 @@ use crate::text::Window;
 /// Words that are kept before the sentences among them are dealt with.
 const KEPT_WORDS: usize = 4096;
 
-/// Kept from one text to the next, since making it anew would take a tenth of the time.
+/// Kept from one text to the next, since making it anew shows in the time of a check.
 type Memory = (Workspace, Vec<Anchor>);
 
 /// Whole sentences and their words.

@@ -1,4 +1,4 @@
-//! Spells out the Unicode classes and letter cases in a regex. The parser's own tables would be a tenth of the wasm module.
+//! Spells out the Unicode classes and letter cases in a regex. The parser's own tables would add 30 KB to the wasm module.
 
 use std::sync::LazyLock;
 

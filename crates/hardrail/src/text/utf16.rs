@@ -1,4 +1,4 @@
-//! JavaScript's strings as UTF-8. V8 copies UTF-16 far faster than it encodes, and this is thrice as fast as `encoding_rs`.
+//! JavaScript's strings as UTF-8. V8 copies UTF-16 far faster than it encodes, and this is twice as fast as `encoding_rs`.
 
 use std::cell::Cell;
 
