@@ -6,15 +6,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::audit::Event;
 use crate::check::{Report, Ruling};
 use crate::limits::{MAX_DEPTH, admit_value, too_deep};
+use crate::runtime::audit::Event;
 use crate::text::Map;
 use crate::{
     Decision, Error, ErrorCode, File, Guard, Host, NoHost, Release, Request, Result, Rewriting, Session, Stream, Unit,
 };
 
-pub use crate::stream::stream_ended;
+pub use crate::runtime::stream::stream_ended;
 pub use crate::text::json;
 pub use crate::text::utf16::with_utf16;
 
@@ -285,7 +285,8 @@ pub fn call_guard(guard: &Guard, operation: &str, args: Value, host: &dyn Host) 
         "info" => out(info(guard)),
         "fingerprint" => out(guard.fingerprint()),
         "check_compliance" => out(guard.check_compliance(text(&first)?)?),
-        "digest" => out(guard.digest_records(
+        "digest" => out(crate::tools::digest::of_records(
+            guard,
             first.as_array().ok_or_else(|| Error::input("the rows must be a list"))?,
             &typed(second)?,
             host,

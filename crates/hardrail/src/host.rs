@@ -1,9 +1,13 @@
 //! What the core needs from the world. It asks only when a decision depends on it.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use crate::audit::Event;
 use crate::{Error, ErrorCode, Result};
+
+/// The fields of a record before it takes its place in the chain.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Event(pub(crate) Map<String, Value>);
 
 #[derive(Deserialize)]
 pub struct File {

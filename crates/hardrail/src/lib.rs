@@ -15,42 +15,28 @@
 //! The crate does no IO and has no clock or randomness. A [`Host`] supplies those.
 #![deny(clippy::unwrap_used, clippy::panic)]
 
-pub mod audit;
+mod authorize;
 pub mod bridge;
-mod bytes;
-mod call;
 mod check;
 mod config;
-pub mod digest;
 mod error;
-mod guard;
 mod host;
 pub mod limits;
-mod outgoing;
-mod policy;
-mod prove;
 mod redact;
-mod reply;
-pub mod review;
-#[cfg(feature = "schema")]
-pub mod schema;
-mod selftest;
-mod session;
-mod spec;
-mod stream;
+mod runtime;
 mod text;
+pub mod tools;
 
-pub use bytes::{ByteRedactor, SecretMatch};
-pub use call::{GroupRules, Request};
+pub use authorize::{Decision, Effect, OptOutList, Outcome};
 pub use check::{ComplianceResult, Verdict, Violation};
 pub use error::{Error, ErrorCode, Problem, Result};
-pub use guard::Guard;
 pub use host::{File, Host, NoHost};
-pub use policy::{Decision, Effect, OptOutList, Outcome};
-pub use prove::{Answer, Proof};
 pub use redact::Finding;
-pub use reply::{Next, Reply, Rewriting};
-pub use selftest::{Failure, FailureKind, Guess, TestReport};
-pub use session::{Author, Session, SessionOptions};
-pub use stream::{Release, Stream};
+pub use runtime::audit;
+pub use runtime::bytes::{ByteRedactor, SecretMatch};
+pub use runtime::call::{GroupRules, Request};
+pub use runtime::guard::Guard;
+pub use runtime::reply::{Next, Reply, Rewriting};
+pub use runtime::session::{Author, Session, SessionOptions};
+pub use runtime::stream::{Release, Stream};
 pub use text::{Unit, excerpt};

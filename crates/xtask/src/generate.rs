@@ -1,7 +1,7 @@
 //! The files that follow from the Rust types and the rule packs.
 
 use anyhow::Result;
-use hardrail::schema;
+use hardrail::tools::schema;
 use xshell::Shell;
 
 use crate::{rule_pages, types};

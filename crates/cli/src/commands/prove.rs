@@ -1,18 +1,19 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use hardrail::{Answer, Effect};
+use hardrail::Effect;
+use hardrail::tools::prove::{self, Answer};
 
 use crate::args::Question;
 use crate::{Exit, System, print_json, print_styled};
 
 pub fn prove(system: &System, question: &Question, json: bool, out: &mut dyn Write) -> Result<Exit> {
     let proof = match question {
-        Question::Say { phrase } => system.guard.prove_phrase(phrase)?,
+        Question::Say { phrase } => prove::phrase(&system.guard, phrase)?,
         Question::Do { effect } => {
             let effect = Effect::from_verb(effect)
                 .context("the effect must be write, overwrite, send, publish, delete, spend or admin")?;
-            system.guard.prove_effect(effect, system)?
+            prove::effect(&system.guard, effect, system)?
         }
     };
     let (exit, label) = match proof.answer {

@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use hardrail::FailureKind;
+use hardrail::tools::selftest::FailureKind;
 
 use crate::{Exit, System, print_json, print_styled};
 
@@ -9,7 +9,7 @@ pub fn test(system: &System, json: bool, out: &mut dyn Write) -> Result<Exit> {
     if !system.has_policy {
         eprintln!("note: there is no hardrail.yaml here, so this tests the default policy");
     }
-    let report = system.guard.test(system)?;
+    let report = hardrail::tools::selftest::run(&system.guard, system)?;
     if json {
         let mut fields = serde_json::to_value(&report)?;
         fields["fingerprint"] = system.guard.fingerprint().into();

@@ -5,7 +5,7 @@ use std::sync::{Mutex, mpsc};
 
 use anyhow::{Context, Result, anyhow, bail};
 use csv::{ByteRecord, Reader, ReaderBuilder};
-use hardrail::digest::{DecimalMark, Digest, DigestOptions, SAMPLE_ROWS, Summary, Tally, same_column};
+use hardrail::tools::digest::{DecimalMark, Digest, DigestOptions, SAMPLE_ROWS, Summary, Tally, same_column};
 
 use super::Export;
 use super::output::{Output, encode};
@@ -134,12 +134,13 @@ impl Batch {
 }
 
 pub fn digest(system: &System, options: &DigestOptions, export: &Export, output: &mut Output) -> Result<Summary> {
-    let layout = layout(&export.head()?, &system.guard.digest_columns(options)?).context("the file is empty")?;
+    let layout = layout(&export.head()?, &hardrail::tools::digest::columns(&system.guard, options)?)
+        .context("the file is empty")?;
     let opening =
         reader(layout.separator, export.reader()?).into_byte_records().skip(layout.title_rows).take(1 + SAMPLE_ROWS);
     let opening = opening.map(|record| Ok(cells(&record?))).collect::<Result<Vec<_>>>()?;
     let lean = (layout.separator == b',').then_some(DecimalMark::Point);
-    let digest = system.guard.digest(options, &opening[0], &opening[1..], lean, system)?;
+    let digest = hardrail::tools::digest::plan(&system.guard, options, &opening[0], &opening[1..], lean, system)?;
     output.header(digest.columns())?;
 
     let mut rows = reader(layout.separator, export.reader()?);

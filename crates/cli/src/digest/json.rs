@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{BufRead, BufReader};
 
 use anyhow::{Result, anyhow};
-use hardrail::digest::{DecimalMark, DigestOptions, Fields, SAMPLE_ROWS, Summary, Tally};
+use hardrail::tools::digest::{DecimalMark, DigestOptions, Fields, SAMPLE_ROWS, Summary, Tally};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
@@ -101,7 +101,14 @@ pub fn digest(system: &System, options: &DigestOptions, export: &Export, output:
     );
     let sample: Vec<Vec<String>> =
         opening.iter().map(|record| fields.row(record).into_iter().map(Into::into).collect()).collect();
-    let digest = system.guard.digest(options, &fields.header, &sample, Some(DecimalMark::Point), system)?;
+    let digest = hardrail::tools::digest::plan(
+        &system.guard,
+        options,
+        &fields.header,
+        &sample,
+        Some(DecimalMark::Point),
+        system,
+    )?;
     output.header(digest.columns())?;
     let (mut tally, mut bytes, mut number, json) = (Tally::default(), Vec::new(), 0, output.json);
     for_each(export, |record| {

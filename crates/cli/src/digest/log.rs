@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 
 use anyhow::{Result, ensure};
-use hardrail::digest::{DigestOptions, Summary};
+use hardrail::tools::digest::{DigestOptions, Summary};
 
 use super::Export;
 use super::output::{Output, encode};
@@ -16,7 +16,8 @@ pub fn digest(system: &System, options: &DigestOptions, export: &Export, output:
     );
     export.head()?;
     // One redactor reads all the lines, since a private key spans several.
-    let (opt_out, mut redactor) = (system.guard.digest_opt_out(options, system)?, system.guard.byte_redactor()?);
+    let (opt_out, mut redactor) =
+        (hardrail::tools::digest::opt_out(&system.guard, options, system)?, system.guard.byte_redactor()?);
     let mut summary = Summary::default();
     let (mut reader, mut line, mut redacted, mut bytes) =
         (BufReader::new(export.reader()?), Vec::new(), Vec::new(), Vec::new());

@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use hardrail::digest::{DecimalMark, DigestOptions, Summary};
+use hardrail::tools::digest::{DecimalMark, DigestOptions, Summary};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::args::{DigestArgs, ExportFormat};

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use hardrail::digest::Summary;
+use hardrail::tools::digest::Summary;
 use tempfile::NamedTempFile;
 
 pub struct Output {

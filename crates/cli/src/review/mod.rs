@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use hardrail::audit::Verifier;
-use hardrail::review::{Log, Repository, Status};
+use hardrail::tools::review::{self, Log, Repository, Status};
 use serde_json::Value;
 
 use crate::args::{ReviewFormat, ReviewOptions};
@@ -23,11 +23,11 @@ pub fn review(system: &System, options: &ReviewOptions, json: bool, out: &mut dy
     let repository = Repository {
         secrets_found: Scanner::new(&without_env, &[])?.walk(std::slice::from_ref(folder))?.len(),
         blocks_pushes: blocks_pushes(folder),
-        documents: guard.documents().filter(|name| folder.join(name).exists()).map(str::to_owned).collect(),
+        documents: review::documents(guard).filter(|name| folder.join(name).exists()).map(str::to_owned).collect(),
         overdue_files: commands::overdue(system)?.len(),
         log: options.audit.as_ref().or(own_log.as_ref()).map(|path| read_log(system, path)).transpose()?,
     };
-    let review = guard.review(&repository, system)?;
+    let review = review::review(guard, &repository, system)?;
     let text = match options.format {
         format if json || format == ReviewFormat::Json => serde_json::to_string_pretty(&review)? + "\n",
         ReviewFormat::Html => page::html(&review),

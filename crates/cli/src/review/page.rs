@@ -1,6 +1,6 @@
 //! The review as Markdown and as HTML. Whatever the policy says stays text in both.
 
-use hardrail::review::{Item, Review, Status};
+use hardrail::tools::review::{Item, Review, Status};
 
 const STATUSES: [(Status, &str, &str); 3] =
     [(Status::Done, "Done", "done"), (Status::Open, "Open", "open"), (Status::NeedsPerson, "Needs a person", "person")];

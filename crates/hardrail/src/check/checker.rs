@@ -1,191 +1,58 @@
-//! The rules of one policy, from its packs and its own section, in the form that the scan runs.
+//! Chooses how to search a whole text: word by word, or by way of the prefilter.
 
-use super::as_read;
-use super::index::Index;
-use super::lazy_gate::LazyGate;
-use super::packs::{self, Library};
-use super::pattern::Patterns;
-use super::rules::{Builder, Conditions, Entry, Role, Rule, Tables};
-use super::spec::{Compliance, RuleSpec};
-use super::vocabulary::Vocabulary;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::language::spec::Compliance;
+use super::matcher::program::Program;
+use super::matcher::run::Matcher;
+use super::prefilter::candidates;
+use super::prefilter::plan::Prefilter;
 use crate::Result;
-use crate::config::Text;
-use crate::text::Set;
-use crate::text::regex::Regex;
+use crate::text::Window;
 
-/// Entries that can stop a stream are kept apart from those that only report, so that the latter never hold one up.
-pub(super) const BLOCKING: usize = 0;
-pub(super) const REPORTING: usize = 1;
-pub(super) const TOPICS: usize = 2;
-
-pub(super) fn lane(role: Role, rules: &[Rule]) -> usize {
-    match role {
-        Role::Forbid(rule) if rules[rule as usize].blocks => BLOCKING,
-        Role::Topic(_) => TOPICS,
-        _ => REPORTING,
-    }
-}
-
-/// The pack's rule whose notice `compliance.disclaimer` words.
-const DISCLAIMER: &str = "finance.disclaimer";
+/// Reading this many bytes word by word takes about as long as planning the prefilter.
+const WORTH_A_PREFILTER: usize = 16 << 10;
 
 pub(crate) struct Checker {
-    /// The packs' rules that are switched on, then the policy's own.
-    pub rules: Vec<Rule>,
-    /// How many of them come from packs.
-    pub built_in: usize,
-    /// A hash of each pack in use.
-    pub pack_digests: Vec<String>,
-    /// Rules whose notice is required whatever the draft says.
-    pub(super) always_required: Vec<u32>,
-    pub(super) has_notices: bool,
-    pub(super) vocabulary: Vocabulary,
-    pub(super) patterns: Patterns,
-    pub(super) entries: Vec<Entry>,
-    pub(super) indexes: [Index; 3],
-    pub(super) conditions: Vec<Conditions>,
-    /// With the rule and the conditions of each.
-    pub(super) regexes: Vec<(Regex, u32, u32)>,
-    pub(super) gate: LazyGate,
+    program: Program,
+    /// Planned once it pays, so that a guard which checks one short draft never does.
+    prefilter: OnceLock<Option<Prefilter>>,
+    bytes_read: AtomicUsize,
+}
+
+impl std::ops::Deref for Checker {
+    type Target = Program;
+
+    fn deref(&self) -> &Program {
+        &self.program
+    }
 }
 
 impl Checker {
     pub fn new(spec: &Compliance) -> Result<Self> {
-        let mut library = Library::open()?;
-        let all_packs: Vec<String> = library.names().map(str::to_owned).collect();
-        library.choose(&spec.packs)?;
-        let exports = library.exports(|_| true);
-        let Library { mut tables, packs } = library;
-        let (mut rules, mut pack_digests, mut regexes) = (Vec::new(), Vec::new(), Vec::new());
-        for pack in packs {
-            rules.extend(pack.rules);
-            pack_digests.push(pack.digest);
-        }
-        let own = select(spec, &mut rules, &all_packs)?;
-        let built_in = rules.len();
-
-        let mut builder = Builder::new(&mut tables, exports, &spec.words, &spec.topics)?;
-        builder.notice(&spec.disclaimer)?;
-        for rule in &mut rules {
-            if rule.id == DISCLAIMER {
-                rule.notice = Some(spec.disclaimer.value.clone());
-            }
-            rule.entries.extend(rule.notice.as_deref().map(|notice| builder.notice(&notice.into())).transpose()?);
-        }
-        for written in &own {
-            let mut rule = builder.rule(written)?;
-            for pattern in &written.regex {
-                let regex = as_read::compile(pattern).map_err(|error| error.at(pattern.place))?;
-                regexes.push((regex, rules.len() as u32, rule.conditions));
-            }
-            rule.entries.extend(written.require.as_ref().map(|notice| builder.notice(notice)).transpose()?);
-            rules.push(rule);
-        }
-        for rule in &rules {
-            builder.except(rule, spec.unless.get(&rule.id).map_or(&[], Vec::as_slice))?;
-        }
-
-        let entries = gather(&mut rules, &mut tables);
-        let checker = Self {
-            always_required: rules
-                .iter()
-                .zip(0..)
-                .filter(|rule| rule.0.is_always_required)
-                .map(|rule| rule.1)
-                .collect(),
-            has_notices: entries.iter().any(|entry| matches!(entry.role, Role::Notice(_))),
-            indexes: index(&entries, &rules, &tables),
-            vocabulary: tables.vocabulary,
-            patterns: tables.patterns,
-            conditions: tables.conditions,
-            gate: LazyGate::default(),
-            rules,
-            built_in,
-            pack_digests,
-            entries,
-            regexes,
-        };
-        checker.refuse_dead_rules(&own, &spec.disclaimer)?;
-        Ok(checker)
+        Ok(Self { program: Program::new(spec)?, prefilter: OnceLock::new(), bytes_read: AtomicUsize::new(0) })
     }
 
-    /// Each of `rules` as it is written, with the policy's changes to it.
-    pub fn written_rules(&self, spec: &Compliance) -> Result<Vec<RuleSpec>> {
-        let packs: Vec<RuleSpec> = packs::written()?.into_iter().flat_map(|pack| pack.1.rules).collect();
-        let written = self.rules.iter().enumerate().filter_map(|(index, rule)| {
-            let home = if index < self.built_in { &packs } else { &spec.rules };
-            let mut written = home.iter().find(|written| *written.id == rule.id)?.clone();
-            written.unless.extend(spec.unless.get(&rule.id).into_iter().flatten().cloned());
-            if let Some((default, notice)) = written.require.as_mut().zip(rule.notice.as_ref()) {
-                written.examples.pass.iter_mut().for_each(|draft| *draft = draft.replace(default.as_str(), notice));
-                default.value.clone_from(notice);
-            }
-            Some(written)
-        });
-        Ok(written.collect())
+    pub fn search(&self, text: &str) -> Matcher {
+        let mut matcher = Matcher::default();
+        self.search_into(text, &mut matcher);
+        matcher
     }
-}
 
-/// Drops the packs' rules that are switched off, and returns the policy's own that are not.
-fn select<'a>(spec: &'a Compliance, built_in: &mut Vec<Rule>, all_packs: &[String]) -> Result<Vec<&'a RuleSpec>> {
-    let ids = || built_in.iter().map(|rule| rule.id.as_str()).chain(spec.rules.iter().map(|rule| rule.id.as_str()));
-    if let Some(id) = spec.disable.iter().chain(spec.unless.keys()).find(|id| ids().all(|known| known != id.as_str())) {
-        let error = id.error(format!("no rule in this policy or its packs has the id `{id}`"));
-        let pack = id.split('.').next().filter(|pack| {
-            all_packs.iter().any(|name| name == pack) && spec.packs.iter().all(|chosen| chosen.as_str() != *pack)
-        });
-        return Err(match pack {
-            Some(pack) => error.with_help(format!("the pack `{pack}` is not listed under `packs`")),
-            None => error.suggest(id, ids()),
-        });
-    }
-    let is_disabled = |id: &str| spec.disable.iter().any(|disabled| disabled.as_str() == id);
-    let replaces = |id: &Text| built_in.iter().any(|rule| rule.id == **id);
-    let own: Vec<&RuleSpec> = spec.rules.iter().filter(|rule| !is_disabled(&rule.id) || replaces(&rule.id)).collect();
-    built_in.retain(|rule| !is_disabled(&rule.id));
-    let mut ids = Set::default();
-    match own
-        .iter()
-        .map(|rule| &rule.id)
-        .find(|id| !ids.insert(id.as_str()) || built_in.iter().any(|rule| rule.id == ***id))
-    {
-        Some(id) => Err(id
-            .error(format!("two rules have the id `{id}`"))
-            .with_help("rename one, or `disable` the pack's rule to replace it")),
-        None => Ok(own),
-    }
-}
-
-/// Takes the entries of the rules, under the rules' numbers, and those of the topics that they are about.
-fn gather(rules: &mut [Rule], tables: &mut Tables) -> Vec<Entry> {
-    let mut entries = Vec::new();
-    for (rule, number) in rules.iter_mut().zip(0..) {
-        let mut own = std::mem::take(&mut rule.entries);
-        for conditions in own.iter().map(|entry| entry.conditions).chain([rule.conditions]) {
-            for &topic in &tables.conditions[conditions as usize].about {
-                entries.append(&mut tables.topics[topic as usize]);
-            }
-        }
-        for entry in &mut own {
-            let (Role::Forbid(rule) | Role::Trigger(rule) | Role::Notice(rule) | Role::Topic(rule)) = &mut entry.role;
-            *rule = number;
-        }
-        entries.append(&mut own);
-    }
-    entries
-}
-
-#[inline(never)]
-fn index(entries: &[Entry], rules: &[Rule], tables: &Tables) -> [Index; 3] {
-    let (mut starts, mut words): ([Vec<_>; 3], _) = (Default::default(), Vec::new());
-    for (entry, id) in entries.iter().zip(0..) {
-        let lane = lane(entry.role, rules);
-        words.clear();
-        if tables.patterns.first_words(entry.node, &tables.vocabulary, &mut words) {
-            starts[lane].extend(words.iter().map(|&word| (Some(word), id)));
-        } else {
-            starts[lane].push((None, id));
+    /// A matcher is large enough that moving it shows in the time of a check.
+    pub fn search_into(&self, text: &str, matcher: &mut Matcher) {
+        match self.prefilter_for(text) {
+            Some(prefilter) => candidates::search(self, prefilter, text, matcher),
+            None => matcher.advance(self, Window::whole(text), u64::MAX),
         }
     }
-    starts.map(|pairs| Index::new(pairs, tables.vocabulary.len()))
+
+    fn prefilter_for(&self, text: &str) -> Option<&Prefilter> {
+        let is_early = || self.bytes_read.fetch_add(text.len(), Ordering::Relaxed) + text.len() < WORTH_A_PREFILTER;
+        if self.prefilter.get().is_none() && is_early() {
+            return None;
+        }
+        self.prefilter.get_or_init(|| Prefilter::new(self)).as_ref()
+    }
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::checker::Checker;
-use super::rules::Rule;
-use super::scan::Scan;
+use crate::check::matcher::program::Program;
+use crate::check::matcher::program::Rule;
+use crate::check::matcher::run::Matcher;
 use crate::text::sort_by;
 
 /// Points that one instruction lists.
@@ -91,10 +91,10 @@ pub(crate) struct Ruling {
     pub instruction: Option<String>,
 }
 
-impl Checker {
-    pub(crate) fn ruling(&self, scan: &Scan, mut reports: Vec<Report>) -> Ruling {
+impl Program {
+    pub(crate) fn ruling(&self, matcher: &Matcher, mut reports: Vec<Report>) -> Ruling {
         reports.extend(self.always_required.iter().map(|&rule| Report { rule, span: 0..0, quote: None }));
-        reports.retain(|report| report.quote.is_some() || scan.lacks_notice(report.rule));
+        reports.retain(|report| report.quote.is_some() || matcher.lacks_notice(report.rule));
         if reports.len() > 1 {
             // Phrases before notices, then by start, rule and end.
             sort_by(&mut reports, |report| report.span.end);

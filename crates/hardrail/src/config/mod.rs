@@ -16,6 +16,17 @@ use crate::limits::MAX_POLICY;
 use crate::{Error, ErrorCode, Result};
 use node::Node;
 
+/// Declares a section: unknown keys are errors, and the JSON Schema follows from the fields.
+macro_rules! sections {
+    ($($section:item)*) => { $(
+        #[derive(Clone, Deserialize, Serialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(deny_unknown_fields, rename_all = "snake_case")]
+        $section
+    )* };
+}
+pub(crate) use sections;
+
 /// Editors add a byte order mark and their own line ends; neither moves a line or a column.
 pub(crate) fn tidy(source: &str) -> String {
     source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")

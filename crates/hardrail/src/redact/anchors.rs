@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 use crate::text::blocks::{BLOCK, Block, Table, low_bits, set, window};
 
 /// Every credential without a label has at least this many token characters in a row.
-pub(super) const TOKEN_RUN: usize = 16;
+pub(crate) const TOKEN_RUN: usize = 16;
 
 /// Beside "pw": three letters, in any case, from each word that can label a secret; and the start of a PEM block.
 const STEMS: [[u8; 3]; 12] =
@@ -28,7 +28,7 @@ const fn letters(position: usize) -> Table {
 
 /// For one block, a bit at each anchor of each sort.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Anchors {
+pub(crate) struct Anchors {
     /// A digit with another digit among the two to four bytes before it, in a stretch that has at least four.
     pub digits: u64,
     /// `@`, the end of `%4`, `&#` or `\u`, a `/`, a colon or a hex digit after a colon, the end of `(at)` or `[at]`, and the flags ` -u` and ` -p`.
@@ -40,7 +40,7 @@ pub(super) struct Anchors {
 }
 
 /// Calls `visit` with each block from `from` that has anchors, until it returns false.
-pub(super) fn for_each(bytes: &[u8], from: usize, visit: &mut dyn FnMut(usize, Anchors) -> bool) {
+pub(crate) fn for_each(bytes: &[u8], from: usize, visit: &mut dyn FnMut(usize, Anchors) -> bool) {
     dispatch!(Level::new(), simd => blocks(simd, bytes, from, visit));
 }
 
@@ -108,12 +108,12 @@ fn look_behind(digits: u64, tokens: u64) -> (u64, u64) {
     (digits & near(digits & near(digits & near(digits))), eight & eight << 8)
 }
 
-pub(super) fn is_stem(bytes: [u8; 3]) -> bool {
+pub(crate) fn is_stem(bytes: [u8; 3]) -> bool {
     let lower = bytes.map(|byte| byte | 0x20);
     lower.ends_with(b"pw") || STEMS.contains(&lower)
 }
 
-pub(super) fn is_token_byte(byte: u8) -> bool {
+pub(crate) fn is_token_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-'..=b'/' | b'_' | b'+' | b'~' | b'=')
 }
 

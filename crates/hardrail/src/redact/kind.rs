@@ -20,13 +20,13 @@ impl Kind {
 }
 
 /// Of two findings that begin together, the kind listed first names the placeholder.
-pub(super) const BUILT_IN: [&str; 8] = ["secret", "email", "iban", "card", "ssn", "national_id", "ip", "phone"];
+pub(crate) const BUILT_IN: [&str; 8] = ["secret", "email", "iban", "card", "ssn", "national_id", "ip", "phone"];
 
 /// Stands for incoming text that itself looks like a placeholder.
-pub(super) const LITERAL: &str = "literal";
+pub(crate) const LITERAL: &str = "literal";
 /// The format of whatever the policy or the host named, as against what a built-in detector found.
-pub(super) const NAMED: &str = "named";
-pub(super) const MAX_NAME: usize = 32;
+pub(crate) const NAMED: &str = "named";
+pub(crate) const MAX_NAME: usize = 32;
 pub(crate) const MAX_PLACEHOLDER: usize = MAX_NAME + 12;
 
 /// A value that the model must not see. It never holds the value itself.

@@ -7,8 +7,8 @@ use std::ops::{Range, RangeInclusive};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Redactor;
 use super::kind::{BUILT_IN, Kind, LITERAL, Span, placeholder};
+use crate::redact::engine::redactor::Redactor;
 use crate::text::Map;
 
 const RECURRING_LENGTHS: RangeInclusive<usize> = 7..=48;
@@ -72,7 +72,7 @@ impl Vault {
     }
 
     /// Adds to `spans` each place where a number that this session has hidden comes again.
-    pub(super) fn find_recurring(&self, text: &str, spans: &mut Vec<Span>) {
+    pub(crate) fn find_recurring(&self, text: &str, spans: &mut Vec<Span>) {
         let (bytes, known) = (text.as_bytes(), spans.len());
         let joins = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
         let is_start = |&at: &usize| {
@@ -93,7 +93,7 @@ impl Vault {
     }
 
     /// A history may outlive its session. Its placeholders must then never come to stand for someone else.
-    pub(super) fn reserve_mentioned(&mut self, redactor: &Redactor, text: &str) {
+    pub(crate) fn reserve_mentioned(&mut self, redactor: &Redactor, text: &str) {
         let unknown =
             self.mentions(redactor, text).filter(|mention| mention.value.is_none()).map(|mention| mention.range.start);
         for start in unknown.collect::<Vec<_>>() {
@@ -151,7 +151,7 @@ impl Vault {
 
     /// Copies text in which nothing was found. What looks like a placeholder gets one of its own, which restores to
     /// that text, so that it can never restore to somebody's data.
-    pub(super) fn copy_escaped(&mut self, redactor: &Redactor, text: &str, output: &mut String) {
+    pub(crate) fn copy_escaped(&mut self, redactor: &Redactor, text: &str, output: &mut String) {
         let mut copied = 0;
         for range in self.mentions(redactor, text).map(|mention| mention.range).collect::<Vec<_>>() {
             let number = self.number(LITERAL, &text[range.clone()]);

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 /// Bytes before an anchor that any detector may read.
-pub(super) const LOOK_BEHIND: usize = 512;
+pub(crate) const LOOK_BEHIND: usize = 512;
 
-pub(super) struct View<'a> {
+pub(crate) struct View<'a> {
     pub bytes: &'a [u8],
     /// Context words are not looked for before this: the end of the last finding.
     pub floor: usize,

@@ -65,7 +65,7 @@ fn errors() {
 fn every_pack_passes_its_own_examples() {
     let help = Guard::new("compliance: {packs: [unheard-of]}").err().unwrap().help.clone().unwrap();
     for pack in help.trim_start_matches("expected one of: ").split(", ") {
-        let report = guard(json!({"compliance": {"packs": [pack]}})).test(&NoHost).unwrap();
+        let report = hardrail::tools::selftest::run(&guard(json!({"compliance": {"packs": [pack]}})), &NoHost).unwrap();
         assert!(report.failures.is_empty() && report.passed >= 2, "{pack}: {:#?}", report.failures);
     }
 }

@@ -1,7 +1,8 @@
 //! Searches for a counterexample to each "never" of `prove`.
 
 use fastrand::Rng;
-use hardrail::{Answer, Effect, Outcome};
+use hardrail::tools::prove::{self, Answer};
+use hardrail::{Effect, Outcome};
 use serde_json::json;
 
 use crate::evaluator::{Model, TOOLS, random_args};
@@ -18,7 +19,7 @@ fn no_call_has_an_effect_that_was_proved_never_to_run_unattended() {
         let guard = model.guard();
         // `TOOLS` has one tool for each effect, in this order, after the two that only read.
         for (effect, tool) in effects.into_iter().zip(2..) {
-            let answer = guard.prove_effect(effect, &World::new(&guard)).unwrap().answer;
+            let answer = prove::effect(&guard, effect, &World::new(&guard)).unwrap().answer;
             answers[answer as usize] += 1;
             for _ in 0..if answer == Answer::Never { 20 } else { 0 } {
                 let args = random_args(&mut random);
@@ -49,7 +50,7 @@ fn no_approved_draft_has_a_phrase_that_was_proved_never_to_pass() {
         let (key, value) = pick(&mut random, &loophole).clone();
         rule[key] = value;
         let (guard, asked) = (guard(json!({"compliance": {"packs": [], "rules": [rule]}})), phrase(&mut random, 4));
-        if guard.prove_phrase(&asked).unwrap().answer != Answer::Never {
+        if prove::phrase(&guard, &asked).unwrap().answer != Answer::Never {
             continue;
         }
         nevers += 1;

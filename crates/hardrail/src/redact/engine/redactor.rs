@@ -1,0 +1,211 @@
+//! Which kinds a policy hides, and the search for them in a whole text.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::built_in::BuiltIn;
+use super::literals::Literals;
+use super::scan::Scan;
+use crate::Result;
+use crate::config::{Table, Text};
+use crate::redact::kind::{self, BUILT_IN, Kind, LITERAL, MAX_NAME, Span};
+use crate::text::regex::{self, Regex};
+use crate::text::{Set, Window};
+
+/// What the agent may see.
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Redaction {
+    /// The built-in kinds to hide. The default is all of them.
+    pub kinds: Option<Vec<Text>>,
+    /// Values that stay visible. `@acme.example` keeps every address at that domain.
+    pub keep: Vec<Text>,
+    /// A regular expression for each further kind.
+    pub patterns: Table<Text>,
+    /// Values to hide, such as names, for each kind.
+    #[serde(skip_serializing)]
+    pub values: Table<Vec<Text>>,
+    /// Environment variables whose values are hidden wherever they appear.
+    pub secrets_from_env: Vec<Text>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Redactor {
+    pub(crate) kind_names: Vec<String>,
+    /// A bit for each built-in kind that is switched off.
+    disabled: u8,
+    kept: Set<String>,
+    pub(crate) patterns: Vec<(Arc<Regex>, Kind)>,
+    pub(crate) names: Literals,
+    named_values: Vec<(String, Kind)>,
+    pub(crate) secrets: Literals,
+    pub(crate) has_own_detectors: bool,
+}
+
+/// A value without the spacing and letter case in which people differ.
+fn canonical(value: &str) -> String {
+    let is_number = !value.contains('@') && !value.contains(':') && value.matches('.').count() != 3;
+    value
+        .chars()
+        .filter(|c| if is_number { c.is_alphanumeric() } else { !c.is_whitespace() })
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+impl Redactor {
+    pub fn new(spec: &Redaction) -> Result<Self> {
+        let mut redactor = Self {
+            kind_names: BUILT_IN.map(String::from).into(),
+            kept: spec.keep.iter().map(|value| canonical(value)).collect(),
+            ..Self::default()
+        };
+        if let Some(kinds) = &spec.kinds {
+            redactor.disabled = u8::MAX;
+            for name in kinds.iter().filter(|name| {
+                spec.patterns.get(name).is_none() && spec.values.get(name).is_none()
+                    || BUILT_IN.contains(&name.as_str())
+            }) {
+                let index = BUILT_IN.iter().position(|known| known.eq_ignore_ascii_case(name));
+                redactor.disabled &= !(1
+                    << index.ok_or_else(|| {
+                        name.error(format!("there is no built-in kind named `{name}`")).suggest(name, BUILT_IN)
+                    })?);
+            }
+        }
+        for (name, pattern) in &spec.patterns {
+            let regex = regex::parse(pattern, false)
+                .and_then(|hir| Regex::new(&hir))
+                .map_err(|error| error.at(pattern.place))?;
+            let kind = redactor.kind(name)?;
+            redactor.patterns.push((Arc::new(regex), kind));
+        }
+        redactor.has_own_detectors = !redactor.patterns.is_empty();
+        redactor.with_values(&spec.values)
+    }
+
+    /// Also hides these values, as whole words in any letter case.
+    pub fn with_values(mut self, values: &Table<Vec<Text>>) -> Result<Self> {
+        for (name, values) in values {
+            let kind = self.kind(name)?;
+            if let Some(long) = values.iter().find(|value| value.len() > 1024) {
+                return Err(long.error("a value to hide may have at most 1,024 bytes"));
+            }
+            self.named_values.extend(values.iter().map(|value| (value.value.clone(), kind)));
+        }
+        self.names = Literals::names(self.named_values.iter().map(|(value, kind)| (value.as_str(), *kind)));
+        self.has_own_detectors |= !self.named_values.is_empty();
+        Ok(self)
+    }
+
+    /// Also hides these exact secrets, in each common encoding.
+    pub fn with_secrets<'a>(self, values: impl Iterator<Item = &'a str>) -> Self {
+        Self { secrets: Literals::secrets(values), has_own_detectors: true, ..self }
+    }
+
+    /// Keeps the personal values in these texts: a phone number in a required notice is meant to be read.
+    pub fn keeping_values_in<'a>(mut self, texts: impl Iterator<Item = &'a str>) -> Self {
+        for text in texts {
+            let spans = self.find(text.as_bytes()).into_iter().filter(|span| !span.has_secret);
+            self.kept.extend(spans.map(|span| canonical(&text[span.range.start as usize..span.range.end as usize])));
+        }
+        self
+    }
+
+    fn kind(&mut self, name: &Text) -> Result<Kind> {
+        let placeholder = format!("[{name}]");
+        let is_valid =
+            matches!(kind::placeholder(placeholder.as_bytes()), Some((length, _, None)) if length == placeholder.len());
+        if !is_valid || name.len() > MAX_NAME || name.as_str() == LITERAL || self.kind_names.len() > 1000 {
+            let help = "use up to 32 small letters, digits and underscores, not ending in _ and a number";
+            return Err(name.error(format!("`{name}` cannot name a kind")).with_help(help));
+        }
+        let index = self.kind_names.iter().position(|known| known == name.as_str()).unwrap_or(self.kind_names.len());
+        if index == self.kind_names.len() {
+            self.kind_names.push(name.value.clone());
+        }
+        Ok(Kind(index as u16))
+    }
+
+    pub fn name(&self, kind: Kind) -> &str {
+        &self.kind_names[usize::from(kind.0)]
+    }
+
+    pub fn is_placeholder_name(&self, name: &str) -> bool {
+        // A session may begin to hide names at any time.
+        name == LITERAL || name == "name" || self.kind_names.iter().any(|known| known == name)
+    }
+
+    pub fn is_enabled(&self, kind: Kind) -> bool {
+        self.disabled.checked_shr(kind.0.into()).is_none_or(|bits| bits & 1 == 0)
+    }
+
+    pub fn keeps(&self, kind: Kind, value: &[u8]) -> bool {
+        if self.kept.is_empty() {
+            return false;
+        }
+        let value = canonical(&String::from_utf8_lossy(value));
+        self.kept.contains(&value)
+            || kind == Kind::EMAIL && value.find('@').is_some_and(|sign| self.kept.contains(&value[sign..]))
+    }
+
+    /// The findings of a whole text, in order and without overlaps.
+    pub fn find(&self, text: &[u8]) -> Vec<Span> {
+        let mut found = Vec::new();
+        // Many cells of a table are one short word or number, which no built-in detector would find.
+        if text.len() < 7 && !self.has_own_detectors && text.iter().all(u8::is_ascii_alphanumeric) {
+            return found;
+        }
+        Scan::default().advance(self, Window::whole(text), &mut found);
+        found
+    }
+
+    /// The secrets of a whole text, whatever `kinds` and `keep` say. It skips the work on numbers.
+    pub fn find_secrets(&self, text: &[u8]) -> Vec<Span> {
+        let mut found = Vec::new();
+        BuiltIn::for_secrets().advance(Window::whole(text), &mut found);
+        self.secrets.advance(Window::whole(text), &mut 0, &mut found);
+        found.retain(|span| span.kind == Kind::SECRET);
+        crate::text::sort_by(&mut found, |span| span.range.start);
+        found.dedup_by(|next, last| last.absorb(next));
+        found
+    }
+
+    /// The email addresses and phone numbers in a text, whatever `kinds` and `keep` say.
+    pub fn contacts<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let mut found = Vec::new();
+        BuiltIn::default().advance(Window::whole(text.as_bytes()), &mut found);
+        found
+            .into_iter()
+            .filter(|span| matches!(span.kind, Kind::EMAIL | Kind::PHONE))
+            .filter_map(|span| text.get(span.range.start as usize..span.range.end as usize))
+    }
+
+    pub fn holds_secret(&self, text: &str) -> bool {
+        // Nothing shorter can hold a label and its value.
+        let may_hold = text.len() >= 8 || self.has_own_detectors;
+        let has_own_secrets = self.patterns.iter().any(|pattern| pattern.1 == Kind::SECRET)
+            || self.named_values.iter().any(|value| value.1 == Kind::SECRET);
+        let is_kept = |span: &Span| {
+            span.format != kind::NAMED
+                && self.keeps(span.kind, &text.as_bytes()[span.range.start as usize..span.range.end as usize])
+        };
+        may_hold && !self.find_secrets(text.as_bytes()).iter().all(is_kept)
+            || has_own_secrets && self.find(text.as_bytes()).iter().any(|span| span.has_secret)
+    }
+
+    /// The text with a star for each character of a secret, so that columns stay where they are.
+    pub fn mask_secrets(text: &str) -> String {
+        Self::mask(text, &Self::default().find_secrets(text.as_bytes()))
+    }
+
+    pub fn mask(text: &str, spans: &[Span]) -> String {
+        let mut spans = spans.iter().peekable();
+        let mask = |(index, c): (usize, char)| {
+            while spans.next_if(|span| span.range.end <= index as u64).is_some() {}
+            if c != '\n' && spans.peek().is_some_and(|span| span.range.start <= index as u64) { '*' } else { c }
+        };
+        text.char_indices().map(mask).collect()
+    }
+}

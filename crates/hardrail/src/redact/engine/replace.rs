@@ -1,0 +1,127 @@
+//! Writes placeholders in place of findings, in texts and in JSON values.
+
+use std::borrow::Cow;
+
+use serde_json::{Map, Value};
+
+use super::redactor::Redactor;
+use crate::redact::kind::{Kind, Span};
+use crate::redact::secrets::labels::Key;
+use crate::redact::vault::Vault;
+
+impl Redactor {
+    /// With a vault, placeholders are numbered and can be restored; those of secrets never are.
+    pub fn redact<'a>(&self, text: &'a str, vault: Option<&mut Vault>) -> Cow<'a, str> {
+        self.replace(text, self.find(text.as_bytes()), vault)
+    }
+
+    fn replace<'a>(&self, text: &'a str, mut spans: Vec<Span>, mut vault: Option<&mut Vault>) -> Cow<'a, str> {
+        if let Some(vault) = &mut vault {
+            vault.find_recurring(text, &mut spans);
+            if vault.is_recalling {
+                vault.reserve_mentioned(self, text);
+            }
+        }
+        if spans.is_empty() && vault.as_ref().is_none_or(|vault| vault.mentions(self, text).next().is_none()) {
+            return Cow::Borrowed(text);
+        }
+        let (mut output, mut copied) = (String::with_capacity(text.len()), 0);
+        for span in spans.iter().map(Some).chain([None]) {
+            let (start, end) =
+                span.map_or((text.len(), text.len()), |span| (span.range.start as usize, span.range.end as usize));
+            match &mut vault {
+                Some(vault) if !vault.is_recalling => vault.copy_escaped(self, &text[copied..start], &mut output),
+                _ => output.push_str(&text[copied..start]),
+            }
+            match (span, &mut vault) {
+                (Some(span), Some(vault)) if !span.has_secret => {
+                    let name = self.name(span.kind);
+                    output.push_str(&format!("[{name}_{}]", vault.number(name, &text[start..end])));
+                }
+                (Some(span), _) => output.extend(["[", self.name(span.kind), "]"]),
+                (None, _) => {}
+            }
+            copied = end;
+        }
+        Cow::Owned(output)
+    }
+
+    /// The findings in a value that stands under `key`, which may label it.
+    pub fn find_labelled(&self, key: &Key, text: &str) -> Vec<Span> {
+        let mut spans = self.find(text.as_bytes());
+        if key.text().is_empty() || text.is_empty() {
+            return spans;
+        }
+        let whole = Span { format: "labelled", ..Span::new(0..text.len() as u64, Kind::SECRET) };
+        if self.is_enabled(Kind::SECRET) && key.marks_secret(text) && !self.keeps(Kind::SECRET, text.as_bytes()) {
+            return vec![whole];
+        }
+        // Under "phone" or "ssn", a bare number is what the key says it is. A header reads as it would in a request.
+        let is_number = text.len() <= 200 && text.bytes().filter(u8::is_ascii_digit).count() >= 7;
+        if spans.is_empty() && is_number || key.is_header {
+            let (key, whole) = (key.text(), text.strip_suffix(".0").unwrap_or(text));
+            let lead = key.len() as u64 + 2;
+            spans = self.find(format!("{key}: {whole}").as_bytes());
+            spans.retain(|span| span.range.start >= lead);
+            spans.iter_mut().for_each(|span| span.range = span.range.start - lead..span.range.end - lead);
+            spans
+                .iter_mut()
+                .filter(|span| span.range.end == whole.len() as u64)
+                .for_each(|span| span.range.end = text.len() as u64);
+        }
+        spans
+    }
+
+    pub fn redact_labelled<'a>(&self, key: &Key, text: &'a str, vault: Option<&mut Vault>) -> Cow<'a, str> {
+        self.replace(text, self.find_labelled(key, text), vault)
+    }
+
+    /// The shape is kept. A number becomes a string only if it is itself hidden.
+    pub fn redact_value(&self, key: &Key, value: &Value, mut vault: Option<&mut Vault>) -> Value {
+        match value {
+            Value::String(text) => self.redact_labelled(key, text, vault).into(),
+            // A data frame turns a column of whole numbers with a blank in it into floats.
+            Value::Number(number) => {
+                match self.redact_labelled(key, number.to_string().trim_end_matches(".0"), vault) {
+                    Cow::Owned(redacted) => redacted.into(),
+                    Cow::Borrowed(_) => value.clone(),
+                }
+            }
+            Value::Array(items) => {
+                let redact = |item: &Value| match item.as_array().map(Vec::as_slice) {
+                    // Headers often come as pairs of a name and a value.
+                    Some([Value::String(name), value]) if Key::new(name).is_header => {
+                        let name_shown = self.redact_value(key, &item[0], vault.as_deref_mut());
+                        vec![name_shown, self.redact_value(&Key::new(name), value, vault.as_deref_mut())].into()
+                    }
+                    _ => self.redact_value(key, item, vault.as_deref_mut()),
+                };
+                items.iter().map(redact).collect()
+            }
+            Value::Object(fields) => {
+                let (mut redacted, mut repeats) = (Map::with_capacity(fields.len()), 1);
+                // In `{"name": "DB_PASSWORD", "value": "..."}` the label is a sibling.
+                let sibling = ["name", "key", "Name", "Key"].iter().find_map(|name| fields.get(*name)?.as_str());
+                for (name, field) in fields {
+                    let label = match name.as_str() {
+                        "value" | "Value" | "number" | "values" => sibling.unwrap_or(key.text()),
+                        "old" | "new" | "current" | "confirm" => key.text(),
+                        _ => name,
+                    };
+                    let hidden_name = self.redact(name, vault.as_deref_mut());
+                    let mut unique = hidden_name.to_string();
+                    // Two keys that become the same placeholder must both survive.
+                    while redacted.contains_key(&unique)
+                        || matches!(hidden_name, Cow::Owned(_)) && fields.contains_key(&unique)
+                    {
+                        repeats += 1;
+                        unique = format!("{hidden_name} ({repeats})");
+                    }
+                    redacted.insert(unique, self.redact_value(&Key::new(label), field, vault.as_deref_mut()));
+                }
+                redacted.into()
+            }
+            Value::Null | Value::Bool(_) => value.clone(),
+        }
+    }
+}

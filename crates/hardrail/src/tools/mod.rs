@@ -1,0 +1,8 @@
+//! What people ask of a policy: proofs, its own tests, the review and digests.
+
+pub mod digest;
+pub mod prove;
+pub mod review;
+#[cfg(feature = "schema")]
+pub mod schema;
+pub mod selftest;

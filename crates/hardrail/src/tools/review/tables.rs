@@ -1,0 +1,194 @@
+//! The policy in plain English.
+
+use super::Section;
+use crate::authorize::Listing;
+use crate::authorize::spec::{Test, Then};
+use crate::check::language::spec::{Item, RuleSpec};
+use crate::config::{Table, Text};
+use crate::{Effect, Guard};
+
+fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn describe_tests(tests: &Table<Test>) -> String {
+    let one = |(input, test): &(Text, Test)| {
+        let parts = [
+            test.is.as_ref().map(|value| format!("is {value}")),
+            test.one_of.as_ref().map(|values| format!("is one of {}", list(values))),
+            test.not_in.as_ref().map(|values| format!("is none of {}", list(values))),
+            test.above.map(|bound| format!("is above {}", bound.0)),
+            test.below.map(|bound| format!("is below {}", bound.0)),
+            test.domain_in.as_ref().map(|domains| format!("is at {}", list(domains))),
+            test.domain_not_in.as_ref().map(|domains| format!("is not at {}", list(domains))),
+            test.matches.as_ref().map(|pattern| format!("matches {pattern}")),
+        ];
+        format!(
+            " {} {}",
+            input.split_once('.').map_or("", |(_, name)| name),
+            parts.into_iter().flatten().collect::<Vec<_>>().join(" and ")
+        )
+    };
+    if tests.is_empty() {
+        String::new()
+    } else {
+        format!(" when{}", tests.iter().map(one).collect::<Vec<_>>().join(" and"))
+    }
+}
+
+/// A house rule's own phrases. A pack's are too many to print, so its example stands for them.
+fn describe_rule(rule: &RuleSpec, is_built_in: bool) -> String {
+    let phrases = |items: &[crate::config::Spanned<Item>]| {
+        let all: Vec<&str> = items
+            .iter()
+            .flat_map(|item| match &item.value {
+                Item::Phrase(phrase) => vec![phrase.as_str()],
+                Item::Group(group) => group.any.iter().map(|phrase| phrase.as_str()).collect(),
+            })
+            .collect();
+        list(
+            all.iter()
+                .take(8)
+                .map(|phrase| format!("\"{phrase}\""))
+                .chain((all.len() > 8).then(|| format!("and {} more", all.len() - 8))),
+        )
+    };
+    let own = |label: &str, text: String| (!is_built_in && !text.is_empty()).then(|| format!("{label} {text}."));
+    let parts = [
+        own("Forbids", phrases(&rule.forbid)),
+        own("Forbids what matches", list(&rule.regex)),
+        own("Applies to", phrases(&rule.when)),
+        own("Except", list(rule.unless.iter().chain(&rule.not_near))),
+        rule.require.as_ref().map(|notice| format!("Requires \"{notice}\".")),
+        rule.examples.fail.first().filter(|_| is_built_in).map(|example| format!("Stops, for example: \"{example}\"")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+impl Guard {
+    pub(super) fn sections(&self) -> crate::Result<Vec<Section>> {
+        let spec = &self.loaded.spec;
+        let unknown = || "not stated".to_owned();
+        let fields = spec.data.fields.iter().flat_map(|(tool, fields)| {
+            fields.iter().map(|(field, why)| vec![tool.to_string(), field.to_string(), why.clone()])
+        });
+        let vendors = spec.vendors.iter().map(|vendor| {
+            let trains = vendor.trains.map(|trains| if trains { "yes" } else { "no" }.to_owned());
+            [
+                Some(vendor.name.clone()),
+                trains,
+                vendor.keeps.map(|period| period.to_string()),
+                vendor.region.clone(),
+                vendor.agreement.clone(),
+            ]
+            .map(|cell| cell.unwrap_or_else(unknown))
+            .into()
+        });
+        let (checker, written) = (&self.loaded.checker, self.loaded.checker.written_rules(&spec.compliance)?);
+        let rules = checker.rules.iter().zip(&written).enumerate().map(|(index, (rule, written))| {
+            let what = format!(
+                "{}{} {}",
+                if rule.blocks { "" } else { "Warns only. " },
+                rule.message,
+                describe_rule(written, index < checker.built_in)
+            );
+            vec![rule.id.clone(), what, rule.source.clone().unwrap_or_else(|| "House policy.".to_owned())]
+        });
+        let sections = [
+            Section { title: "Tools", columns: &["Permission", "Tools"], rows: self.tool_rows() },
+            Section { title: "Gates and limits", columns: &["When", "What happens"], rows: self.gate_rows() },
+            Section { title: "Data", columns: &["Tool", "Field", "Why it is needed"], rows: fields.collect() },
+            Section {
+                title: "Vendors",
+                columns: &["Vendor", "Trains on it", "Keeps it", "Region", "Agreement"],
+                rows: vendors.collect(),
+            },
+            Section { title: "Compliance rules", columns: &["Rule", "What it does", "Source"], rows: rules.collect() },
+        ];
+        Ok(sections.into_iter().filter(|section| !section.rows.is_empty()).collect())
+    }
+
+    fn tool_rows(&self) -> Vec<Vec<String>> {
+        let tools = &self.loaded.policy.catalogue.tools;
+        let row = |label: String, names: String| (!names.is_empty()).then(|| vec![label, names]);
+        let named = |listing, effect: Option<Option<Effect>>| {
+            list(
+                tools
+                    .iter()
+                    .filter(|tool| {
+                        tool.listing == listing && effect.is_none_or(|effect| tool.effects.worst() == effect)
+                    })
+                    .map(|tool| &tool.name),
+            )
+        };
+        let allowed = Effect::ALL.map(Some).into_iter().chain([None]).map(|effect| {
+            row(
+                format!("Allowed; {}", effect.map_or("effect unknown", Effect::verb)),
+                named(Listing::Allow, Some(effect)),
+            )
+        });
+        let paths = self.loaded.spec.tools.iter().flat_map(|(name, group)| {
+            [("reads", &group.allow_read), ("changes", &group.allow_write)].map(|(verb, roots)| {
+                row(
+                    format!("Allowed; {verb} files"),
+                    list(roots.iter().flatten().map(|root| format!("{name} in {root}"))),
+                )
+            })
+        });
+        let others = [
+            row("Always waits for a person".into(), named(Listing::Ask, None)),
+            row(
+                "Denied".into(),
+                list(
+                    [named(Listing::Deny, None), "every tool that is not listed".into()]
+                        .iter()
+                        .filter(|names| !names.is_empty()),
+                ),
+            ),
+        ];
+        allowed.chain(paths).chain(others).flatten().collect()
+    }
+
+    fn gate_rows(&self) -> Vec<Vec<String>> {
+        const WAITS: &str = "It waits for a person.";
+        let (gates, spec) = (&self.loaded.policy.gates, &self.loaded.spec);
+        let gated = list(Effect::ALL.into_iter().filter(|effect| gates.effects.has(*effect)).map(Effect::verb));
+        let mut rows = Vec::from_iter((!gated.is_empty()).then(|| (format!("A call {gated}"), WAITS.to_owned())));
+        rows.extend(
+            gates.records_above.map(|count| (format!("A call touches more than {count} records"), WAITS.to_owned())),
+        );
+        rows.extend(gates.spending_above.map(|amount| (format!("A call spends more than {amount}"), WAITS.to_owned())));
+        for (what, limit) in [("Spending", &spec.limits.spend), ("The number of records", &spec.limits.records)] {
+            let bounds = [(&limit.per_call, "call"), (&limit.per_session, "session")]
+                .into_iter()
+                .filter_map(|(bound, scope)| Some(format!("{} in a {scope}", bound.as_ref()?.value.0)));
+            rows.extend(
+                Some(bounds.collect::<Vec<_>>().join(" or ")).filter(|bounds| !bounds.is_empty()).map(|bounds| {
+                    (format!("{what} passes {bounds}"), "It is denied; no approval lifts this.".to_owned())
+                }),
+            );
+        }
+        for condition in &spec.conditions {
+            let then = if condition.then == Then::Deny { "It is denied." } else { WAITS };
+            rows.push((
+                format!("{}{}", condition.tool, describe_tests(&condition.when)),
+                format!("{then} {}", condition.because.as_deref().unwrap_or_default()),
+            ));
+        }
+        for (routine, exception) in spec
+            .routines
+            .iter()
+            .flat_map(|(name, routine)| routine.exceptions.iter().map(move |exception| (name, exception)))
+        {
+            let then = format!(
+                "Nobody is asked, until {}. Approved by {}: {}",
+                exception.expires, exception.approved_by, exception.because
+            );
+            rows.push((
+                format!("{} in the routine {routine}{}", exception.tool, describe_tests(&exception.when)),
+                then,
+            ));
+        }
+        rows.into_iter().map(|(when, then)| vec![when, then]).collect()
+    }
+}

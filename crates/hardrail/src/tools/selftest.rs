@@ -1,0 +1,106 @@
+//! Runs the examples that a policy and its packs carry.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::authorize::Listing;
+use crate::config::Table;
+use crate::{Effect, Guard, Host, Request, Result, SessionOptions};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureKind {
+    /// The rule did not fire on a draft that it must reject.
+    Miss,
+    /// The rule fired on a draft that it must let pass.
+    FalseAlarm,
+    WrongOutcome,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// The rule or the tool.
+    pub subject: String,
+    pub detail: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Guess {
+    pub tool: String,
+    /// With no guess, the tool's calls ask.
+    pub effect: Option<Effect>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct TestReport {
+    pub passed: usize,
+    pub failures: Vec<Failure>,
+    pub guessed_effects: Vec<Guess>,
+}
+
+impl TestReport {
+    fn count(&mut self, failure: Option<Failure>) {
+        self.passed += usize::from(failure.is_none());
+        self.failures.extend(failure);
+    }
+}
+
+/// Each example call is decided in a fresh session. Nothing is recorded.
+pub fn run(guard: &Guard, host: &dyn Host) -> Result<TestReport> {
+    let mut report = TestReport { guessed_effects: guard.guessed_effects(), ..TestReport::default() };
+    for rule in &guard.loaded.checker.written_rules(&guard.loaded.spec.compliance)? {
+        for (drafts, must_fire, kind) in
+            [(&rule.examples.fail, true, FailureKind::Miss), (&rule.examples.pass, false, FailureKind::FalseAlarm)]
+        {
+            for draft in drafts {
+                let verdict = guard.check(draft)?;
+                let fired =
+                    verdict.violations.iter().chain(&verdict.warnings).any(|violation| violation.rule == *rule.id);
+                report.count((fired != must_fire).then(|| Failure {
+                    kind,
+                    subject: rule.id.value.clone(),
+                    detail: guard.redactor.redact(draft, None).into_owned(),
+                }));
+            }
+        }
+    }
+    let object =
+        |table: &Table<Value>| table.iter().map(|(key, value)| (key.value.clone(), value.clone())).collect::<Value>();
+    for example in &guard.loaded.spec.examples {
+        let mut session = guard.session(
+            SessionOptions {
+                seed: guard.fingerprint().to_owned(),
+                routine: example.routine.clone(),
+                ..SessionOptions::default()
+            },
+            host,
+        )?;
+        if example.after_untrusted {
+            session.mark_untrusted(host)?;
+        }
+        let decision = session
+            .authorize(Request::new(&example.tool, &object(&example.args)).with_facts(&object(&example.facts)), host)?;
+        let detail = format!(
+            "expected {}, got {} by {}: {}",
+            example.expect.name(),
+            decision.outcome.name(),
+            decision.rule,
+            decision.reason
+        );
+        report.count((decision.outcome != example.expect).then(|| Failure {
+            kind: FailureKind::WrongOutcome,
+            subject: example.tool.clone(),
+            detail,
+        }));
+    }
+    Ok(report)
+}
+
+impl Guard {
+    pub(crate) fn guessed_effects(&self) -> Vec<Guess> {
+        let tools =
+            self.loaded.policy.catalogue.tools.iter().filter(|tool| tool.is_guessed && tool.listing != Listing::Deny);
+        tools.map(|tool| Guess { tool: tool.name.clone(), effect: tool.effects.worst() }).collect()
+    }
+}
