@@ -15,8 +15,11 @@ use crate::{
 };
 
 pub use crate::runtime::stream::stream_ended;
-pub use crate::text::json;
 pub use crate::text::utf16::with_utf16;
+
+pub fn json(value: &impl Serialize) -> String {
+    crate::text::json(value).expect("the results have only text for keys")
+}
 
 /// The answer of a JSON host whose callback could not be called.
 pub const CALLBACK_FAILED: &str = r#"{"error": "the callback threw"}"#;

@@ -50,16 +50,7 @@ fn wasm(shell: &Shell, target: &str) -> Result<()> {
         return Ok(());
     }
     cmd!(shell, "{bindgen} {built} --target web --omit-default-module-path --out-dir js/engine").run()?;
-    // Small functions compile only when they are called, and copies of one generic compress best side by side.
-    // The lowest addresses are the far end of the stack.
-    let passes = [
-        "-Os",
-        "--one-caller-inline-max-function-size=8",
-        "--low-memory-unused",
-        "--reorder-functions-by-name",
-        "--strip-debug",
-        "--strip-producers",
-    ];
+    let passes = ["-O1", "--strip-debug", "--strip-producers"];
     cmd!(shell, "node node_modules/binaryen/bin/wasm-opt {MODULE} {passes...} --output {MODULE}").run()?;
     let base64 = base64::engine::general_purpose::STANDARD.encode(shell.read_binary_file(MODULE)?);
     shell.write_file("js/engine/inlined.d.ts", "declare const base64: string;\nexport default base64;\n")?;

@@ -6,15 +6,14 @@ use xshell::Shell;
 
 use crate::{rule_pages, types};
 
-fn files() -> Result<Vec<(String, Vec<u8>)>> {
+fn files() -> Result<Vec<(String, String)>> {
     let mut texts = vec![
         ("policy.schema.json".to_owned(), serde_json::to_string_pretty(&schema::policy())? + "\n"),
         ("js/src/types.ts".to_owned(), types::typescript(&schema::results(), &schema::policy())),
         ("python/hardrail/_types.py".to_owned(), types::python(&schema::results())),
     ];
     texts.extend(rule_pages::pages(&schema::rule_packs()?));
-    let compiled = ("crates/hardrail/packs/compiled.bin".to_owned(), schema::compiled_packs()?);
-    Ok(texts.into_iter().map(|(path, text)| (path, text.into_bytes())).chain([compiled]).collect())
+    Ok(texts)
 }
 
 pub fn write(shell: &Shell) -> Result<()> {
@@ -26,7 +25,8 @@ pub fn write(shell: &Shell) -> Result<()> {
 #[test]
 fn generated_files_are_current() {
     for (path, content) in files().unwrap() {
-        let committed = std::fs::read(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap_or_default();
+        let committed =
+            std::fs::read_to_string(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap_or_default();
         assert!(committed == content, "{path} is stale: run `cargo xtask generate`");
     }
 }

@@ -16,7 +16,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   bench [FILE]   time each engine beside its peers; FILE is JSON Lines with a `text` field
   bench-wide     time every operation on small, large, foreign and awkward input
   bench-adapters time what the adapters and the proxy add to a turn
-  generate       rewrite the generated types, schema, rule pages and compiled packs
+  generate       rewrite the generated types, schema and rule pages
   js             build the npm package in place
   preview        serve the draft preview";
 

@@ -18,7 +18,7 @@ pub struct Output {
 /// Appends one row. A cell that a spreadsheet would run gets an apostrophe before it.
 pub fn encode(row: &[Cow<str>], json: bool, bytes: &mut Vec<u8>) {
     if json {
-        bytes.extend(b",\n".iter().chain(hardrail::bridge::json(&row).as_bytes()));
+        bytes.extend(b",\n".iter().chain(serde_json::Value::from(row).to_string().as_bytes()));
         return;
     }
     for (index, cell) in row.iter().enumerate() {
@@ -61,7 +61,7 @@ impl Output {
 
     pub fn header(&mut self, columns: &[String]) -> io::Result<()> {
         if self.json {
-            return write!(self.file, "{{\"columns\":{},\"rows\":[", hardrail::bridge::json(&columns));
+            return write!(self.file, "{{\"columns\":{},\"rows\":[", serde_json::to_string(&columns)?);
         }
         let mut bytes = Vec::new();
         encode(&columns.iter().map(Into::into).collect::<Vec<_>>(), false, &mut bytes);
@@ -77,7 +77,7 @@ impl Output {
 
     pub fn finish(mut self, summary: &Summary, out: &mut dyn Write) -> Result<()> {
         if self.json {
-            writeln!(self.file, "],\"summary\":{}}}", hardrail::bridge::json(summary))?;
+            writeln!(self.file, "],\"summary\":{}}}", serde_json::to_string(summary)?)?;
         }
         let mut file = self.file.into_inner().map_err(io::IntoInnerError::into_error)?;
         match self.target {

@@ -110,7 +110,7 @@ pub(crate) fn each_leaf<'a>(value: &'a Value, visit: &mut dyn FnMut(&'a Value)) 
 /// Every leaf as text.
 pub(crate) fn leaf_texts(value: &Value) -> Vec<std::borrow::Cow<'_, str>> {
     let mut texts = Vec::new();
-    each_leaf(value, &mut |leaf| texts.push(leaf.as_str().map_or_else(|| crate::text::json(leaf).into(), Into::into)));
+    each_leaf(value, &mut |leaf| texts.push(leaf.as_str().map_or_else(|| leaf.to_string().into(), Into::into)));
     texts
 }
 

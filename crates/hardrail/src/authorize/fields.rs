@@ -42,7 +42,7 @@ impl Fields {
             // Many tools return JSON as text. Other text cannot be trimmed, and may hold anything.
             Value::String(text) => match serde_json::from_str::<Value>(text) {
                 Ok(parsed @ (Value::Array(_) | Value::Object(_))) if admit_value(&parsed).is_ok() => {
-                    crate::text::json(&self.trim(&parsed)).into()
+                    self.trim(&parsed).to_string().into()
                 }
                 _ => WITHHELD.into(),
             },

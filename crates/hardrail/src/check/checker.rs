@@ -30,8 +30,12 @@ impl std::ops::Deref for Checker {
 }
 
 impl Checker {
-    pub fn new(spec: &Compliance) -> Result<Self> {
-        Ok(Self { program: Program::new(spec)?, prefilter: OnceLock::new(), bytes_read: AtomicUsize::new(0) })
+    pub fn new(spec: &Compliance, compiled_packs: &[u8]) -> Result<Self> {
+        Ok(Self {
+            program: Program::new(spec, compiled_packs)?,
+            prefilter: OnceLock::new(),
+            bytes_read: AtomicUsize::new(0),
+        })
     }
 
     pub fn search(&self, text: &str) -> Matcher {

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::check::matcher::program::Program;
 use crate::check::matcher::program::Rule;
 use crate::check::matcher::run::Matcher;
-use crate::text::sort_by;
 
 /// Points that one instruction lists.
 const MAX_POINTS: usize = 20;
@@ -96,10 +95,8 @@ impl Program {
         reports.extend(self.always_required.iter().map(|&rule| Report { rule, span: 0..0, quote: None }));
         reports.retain(|report| report.quote.is_some() || matcher.lacks_notice(report.rule));
         if reports.len() > 1 {
-            // Phrases before notices, then by start, rule and end.
-            sort_by(&mut reports, |report| report.span.end);
-            sort_by(&mut reports, |report| report.rule.into());
-            sort_by(&mut reports, |report| u64::from(report.quote.is_none()) << 63 | report.span.start);
+            // Phrases come before notices.
+            reports.sort_by_key(|report| (report.quote.is_none(), report.span.start, report.rule, report.span.end));
             reports.dedup_by_key(|report| (report.quote.is_none(), report.span.start, report.rule));
         }
         Ruling { instruction: self.instruction(&reports), reports }

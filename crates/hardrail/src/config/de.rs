@@ -64,7 +64,7 @@ impl Node {
         };
         let mut pairs: Vec<&[Node]> = nodes.chunks_exact(2).collect();
         if is_sorted {
-            crate::text::sort_by_text(&mut pairs, |pair| pair[0].text().unwrap_or_default().as_bytes());
+            pairs.sort_by_key(|pair| pair[0].text());
         }
         Ok(Entries { pairs: pairs.into_iter(), value: self })
     }
@@ -133,7 +133,6 @@ impl<'de> Deserializer<'de> for &'de Node {
         visitor.visit_u32(number.ok_or_else(|| self.mismatch("a whole number from 0 to 4,294,967,295"))?)
     }
 
-    #[inline(never)]
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.located(visitor.visit_str(self.text().ok_or_else(|| self.mismatch("text"))?))
     }
@@ -147,12 +146,10 @@ impl<'de> Deserializer<'de> for &'de Node {
     }
 
     /// A key that is present must have a value.
-    #[inline(never)]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.located(visitor.visit_some(self))
     }
 
-    #[inline(never)]
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let items = match &self.content {
             Content::List(items) => items,
@@ -172,7 +169,6 @@ impl<'de> Deserializer<'de> for &'de Node {
         self.deserialize_struct("", &[], visitor)
     }
 
-    #[inline(never)]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
@@ -195,7 +191,6 @@ impl<'de> Deserializer<'de> for &'de Node {
     }
 
     /// Hands `Spanned` its place, packed into a key, and the node as that key's value.
-    #[inline(never)]
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
         if name != SPANNED {
             return self.located(visitor.visit_newtype_struct(self));

@@ -67,7 +67,7 @@ impl Node {
                 Value::Object(fields) => Content::Map(
                     fields.iter().flat_map(|(key, value)| [string(key), convert(value)]).collect::<Result<_>>()?,
                 ),
-                plain => Content::Scalar { text: crate::text::json(plain).into(), quoted: false },
+                plain => Content::Scalar { text: plain.to_string().into(), quoted: false },
             };
             Node::new(content, None)
         }

@@ -8,8 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Text;
 
-// Sorted, so that the order of keys does not change the fingerprint. A `BTreeMap` for each type of value would add
-// much more to the wasm module.
+// Sorted, so that the order of keys does not change the fingerprint.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, transparent))]
 pub(crate) struct Table<T>(

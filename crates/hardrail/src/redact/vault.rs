@@ -87,7 +87,7 @@ impl Vault {
             spans.extend(found.map(|(end, kind)| Span::new(start as u64..end as u64, kind)));
         }
         if spans.len() > known {
-            crate::text::sort_by(spans, |span| span.range.start);
+            spans.sort_by_key(|span| span.range.start);
             spans.dedup_by(|next, last| last.absorb(next));
         }
     }

@@ -8,7 +8,6 @@ use sha2::{Digest, Sha256};
 use crate::config::civil_date;
 pub use crate::host::Event;
 use crate::text::hex;
-use crate::text::{json, sort_by_text};
 use crate::{Error, Guard, Host, Result, Verdict, host};
 
 /// The format of a record.
@@ -25,7 +24,7 @@ impl Event {
     pub(crate) fn verdict(verdict: &Verdict) -> Self {
         let rules = |violations: &[crate::Violation]| {
             let mut rules: Vec<String> = violations.iter().map(|violation| violation.rule.clone()).collect();
-            sort_by_text(&mut rules, |rule| rule.as_bytes());
+            rules.sort();
             rules.dedup();
             rules
         };
@@ -130,7 +129,7 @@ impl Guard {
             ("keyed".to_owned(), key.is_some().into()),
             ("prev".to_owned(), last.map(|last| last.hash).into()),
         ]);
-        let mut line = json(&Value::Object(record));
+        let mut line = Value::Object(record).to_string();
         line.pop();
         let hash = digest(&line, key);
         Ok([&line, HASH_FIELD, &hash, "\"}"].concat())

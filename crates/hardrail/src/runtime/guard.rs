@@ -1,7 +1,7 @@
 //! A loaded policy: the entry to all three engines.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
@@ -11,9 +11,10 @@ use crate::check::{Checker, Hit, Matcher, Report, Ruling};
 use crate::limits::{admit_text, admit_value};
 use crate::redact::{Key, Redactor, Span};
 use crate::runtime::spec::{Spec, VERSION};
-use crate::text::{Counter, Window, excerpt, hex, json, sort_by};
+use crate::text::{Counter, Window, excerpt, hex, json};
 use crate::{ComplianceResult, Error, ErrorCode, Finding, Result, Unit, Verdict, config, host};
 
+const COMPILED_PACKS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/packs.bin"));
 /// Characters of a phrase that an instruction quotes.
 const MAX_QUOTE: usize = 160;
 /// A shorter value would be hidden inside ordinary words.
@@ -24,8 +25,7 @@ pub(crate) struct Loaded {
     pub checker: Checker,
     pub policy: Policy,
     pub fallback: String,
-    /// Worked out on first need, which spares wasm from compiling that code as it starts.
-    fingerprint: OnceLock<String>,
+    fingerprint: String,
     source: Option<String>,
     /// Approvals used in this process, with their expiry, so that an old dump cannot replay one here.
     pub used_tickets: Mutex<crate::text::Map<String, f64>>,
@@ -74,11 +74,11 @@ impl Guard {
             return Err(Error::policy("where the name of an environment variable belongs, there is something else")
                 .with_help("under `secrets_from_env` and `key_from_env`, write the name alone, with no `$`"));
         }
-        let checker = Checker::new(&spec.compliance)?;
+        let checker = Checker::new(&spec.compliance, COMPILED_PACKS)?;
         let notices = checker.rules.iter().filter_map(|rule| rule.notice.as_deref());
         let redactor = Redactor::new(&spec.redaction)?.keeping_values_in(notices);
         let loaded = Loaded {
-            fingerprint: OnceLock::new(),
+            fingerprint: hex(&Sha256::digest(json(&(&spec, &checker.pack_digests))?)),
             fallback: crate::runtime::reply::fallback(&checker, spec.compliance.fallback.as_ref())?,
             policy: Policy::new(spec.on_calls())?,
             source: source.map(str::to_owned),
@@ -148,8 +148,7 @@ impl Guard {
 
     /// A hash of the effective rules, which covers no secret and no value named for hiding.
     pub fn fingerprint(&self) -> &str {
-        let Loaded { fingerprint, spec, checker, .. } = &*self.loaded;
-        fingerprint.get_or_init(|| hex(&Sha256::digest(json(&(spec, &checker.pack_digests)))))
+        &self.loaded.fingerprint
     }
 
     /// What a reply says when no draft is approved.
@@ -191,7 +190,7 @@ impl Guard {
             return self.loaded.checker.ruling(scan, Vec::new());
         }
         let mut hits = std::mem::take(&mut scan.hits);
-        sort_by(&mut hits, |hit| hit.span.start);
+        hits.sort_by_key(|hit| hit.span.start);
         let hidden =
             if hits.iter().any(|hit| !hit.is_trigger) { self.redactor.find(draft.as_bytes()) } else { Vec::new() };
         let mut counter = Counter::new(self.unit);

@@ -146,7 +146,7 @@ impl Guard {
         for_each_string(&mut redacted, &mut |text| *text = audience.restored(redactor, text));
         // There is no place to append a notice, so the model must write it.
         let verdict = self.check(&paragraphs)?;
-        let text = verdict.approved.then(|| crate::text::json(&redacted));
+        let text = verdict.approved.then(|| redacted.to_string());
         self.conclude(&audience, rewriting, verdict, text, host)
     }
 

@@ -1,16 +1,14 @@
 //! What one character is to a reader: a letter, a space, a dash, a mark or nothing at all.
 
-include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+use std::sync::{LazyLock, OnceLock};
 
-/// The first of some consecutive characters, how many they are, and how many the runs before them hold.
-type Run = (char, u16, u16);
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
-/// The index of a character among those that the runs hold.
-fn find(runs: &[Run], c: char) -> Option<usize> {
-    let (first, length, before) = runs[runs.partition_point(|run| run.0 <= c).checked_sub(1)?];
-    let offset = c as usize - first as usize;
-    (offset < length.into()).then_some(usize::from(before) + offset)
-}
+use super::Map;
+
+/// Small capitals and lower-case Cyrillic and Greek that read as Latin letters but have no Latin skeleton.
+const MORE_LOOK_ALIKES: (&str, &str) =
+    ("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡʏᴢвкмнтпκτεηχωøØłŁđĐħĦ", "abcdefghijklmnopqrstuvwyzbkmhtnktenxwoollddhh");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
@@ -50,7 +48,7 @@ pub(crate) fn classify(c: char) -> Class {
         _ if c.is_whitespace() => Class::Space,
         _ if c.is_control() || is_invisible(c) => Class::Invisible,
         _ if c.is_ascii() => Class::Mark(c),
-        _ if is_combining(c) => Class::Accent,
+        _ if is_combining_mark(c) => Class::Accent,
         _ if is_glyph(c) && c.is_alphanumeric() => Class::Glyph,
         _ if c.is_alphanumeric() => Class::Letter,
         _ => Class::Mark(c),
@@ -84,28 +82,15 @@ fn is_whole(c: char) -> bool {
 }
 
 /// Calls `emit` with the compatibility decomposition of `c`.
-pub(crate) fn decompose(c: char, emit: impl FnMut(char)) {
+pub(crate) fn decompose(c: char, mut emit: impl FnMut(char)) {
     // These would come apart into something that reads differently, such as a space and an accent, or "TM".
-    let stays = matches!(c, '´' | '™' | '℠' | '″') || is_whole(c);
-    let target = if stays { None } else { find(DECOMPOSING, c) }.map_or(c.into(), |index| {
-        let [low, middle, high] = DECOMPOSITIONS;
-        u32::from_le_bytes([low[index], middle[index], high[index], 0])
-    });
-    // A number past the last character is a place in the string of longer decompositions.
-    let (single, longer) = match target.checked_sub(0x11_0000) {
-        Some(offset) => (None, &LONG_DECOMPOSITIONS[offset as usize..]),
-        None => (char::from_u32(target), ""),
-    };
-    single.into_iter().chain(longer.chars().take_while(|&part| part != '\n')).for_each(emit);
+    let stays = matches!(c, '´' | '™' | '℠' | '″' | '\u{ac00}'..='\u{d7a3}') || is_whole(c);
+    if stays { emit(c) } else { decompose_compatible(c, emit) }
 }
 
 /// The Korean syllable that a consonant and a vowel make, or an open syllable and a final consonant.
 pub(crate) fn compose_syllable(first: char, second: char) -> Option<char> {
-    char::from_u32(match (u32::from(first), u32::from(second)) {
-        (lead @ 0x1100..=0x1112, vowel @ 0x1161..=0x1175) => 0xac00 + ((lead - 0x1100) * 21 + vowel - 0x1161) * 28,
-        (open @ 0xac00..=0xd7a3, last @ 0x11a8..=0x11c2) if (open - 0xac00) % 28 == 0 => open + last - 0x11a7,
-        _ => return None,
-    })
+    ('\u{1100}'..='\u{11ff}').contains(&second).then(|| unicode_normalization::char::compose(first, second))?
 }
 
 /// Appends the letter in lower case.
@@ -129,14 +114,35 @@ pub(crate) fn push_skeleton(word: &mut String, letter: char) {
     {
         return;
     }
-    let far = || {
-        let found = FAR_LOOK_ALIKES.binary_search_by_key(&u32::from(letter), |pair| u32::from(pair.0));
-        found.ok().map(|index| FAR_LOOK_ALIKES[index].1)
-    };
-    match NEAR_LOOK_ALIKES.get(letter as usize).copied().or_else(far).filter(|&latin| latin != 0) {
+    match look_alike(letter) {
         Some(latin) => word.push(latin.into()),
         None => push_exact(word, letter),
     }
+}
+
+/// The Latin letter that a letter, or its lower case, is mistaken for.
+fn look_alike(letter: char) -> Option<u8> {
+    fn confusable(letter: char) -> Option<u8> {
+        let (others, latin) = MORE_LOOK_ALIKES;
+        if letter < '\u{c0}' || !letter.is_alphabetic() {
+            return None;
+        } else if let Some(index) = others.chars().position(|other| other == letter) {
+            return Some(latin.as_bytes()[index]);
+        }
+        match unicode_security::skeleton(letter.encode_utf8(&mut [0; 4])).collect::<String>().as_bytes() {
+            // The standard files a capital I under "l", and "m" under "rn".
+            b"l" if letter.is_uppercase() => Some(b'i'),
+            b"rn" => Some(b'm'),
+            [latin] if latin.is_ascii_alphabetic() => Some(latin.to_ascii_lowercase()),
+            _ => None,
+        }
+    }
+    // Each block of 256 characters is worked out when a text first uses it.
+    static BLOCKS: [OnceLock<Vec<Option<u8>>>; 256] = [const { OnceLock::new() }; 256];
+    let either_case = |c: char| confusable(c).or_else(|| confusable(c.to_lowercase().next()?));
+    let (block, offset) = (u32::from(letter) / 256, letter as usize % 256);
+    let fill = || (256 * block..).take(256).map(|code| char::from_u32(code).and_then(either_case)).collect();
+    BLOCKS.get(block as usize).filter(|_| !is_common_glyph(letter))?.get_or_init(fill)[offset]
 }
 
 /// The text in lower case, without accents, look-alikes or invisible characters.
@@ -158,13 +164,13 @@ pub(crate) fn skeleton(text: &str) -> String {
     folded
 }
 
-pub(crate) fn is_combining(c: char) -> bool {
-    find(COMBINING, c).is_some()
-}
-
-/// `reference` is written in full, as `&amp;`. In the table, each is followed by its character.
+/// `reference` is written in full, as `&amp;`.
 pub(crate) fn named_entity(reference: &[u8]) -> Option<char> {
-    ENTITIES[memchr::memmem::find(ENTITIES.as_bytes(), reference)? + reference.len()..].chars().next()
+    static ENTITIES: LazyLock<Map<&[u8], char>> = LazyLock::new(|| {
+        let all = entities::ENTITIES.iter();
+        all.filter_map(|entity| Some((entity.entity.as_bytes(), entity.characters.chars().next()?))).collect()
+    });
+    ENTITIES.get(reference).copied()
 }
 
 /// Terminal columns that a character takes, near enough to place an underline.
@@ -173,21 +179,5 @@ pub(crate) fn columns(c: char) -> usize {
         (Class::Invisible | Class::Accent, _) => 0,
         (_, 0x2e80..=0xd7a3 | 0xff01..=0xff60 | 0x1f300..=0x1faff | 0x20000..=0x3ffff) => 2,
         _ => 1,
-    }
-}
-
-#[test]
-fn the_shrunken_tables_agree_with_unicode() {
-    use unicode_normalization::UnicodeNormalization;
-    use unicode_normalization::char::{compose, is_combining_mark};
-
-    for c in ('\0'..='\u{e01ef}').filter(|c| !matches!(c, '´' | '™' | '℠' | '″' | '\u{ac00}'..='\u{d7a3}')) {
-        let mut parts = Vec::new();
-        decompose(c, |part| parts.push(part));
-        assert_eq!(parts, Vec::from_iter(std::iter::once(c).nfkd()), "{c:?}");
-        assert_eq!(is_combining(c), is_combining_mark(c), "{c:?}");
-    }
-    for first in ('\u{1100}'..='\u{11ff}').chain('\u{ac00}'..='\u{d7ff}') {
-        assert!(('\u{1100}'..='\u{11ff}').all(|second| compose_syllable(first, second) == compose(first, second)));
     }
 }

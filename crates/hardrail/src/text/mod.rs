@@ -7,7 +7,6 @@ mod offsets;
 pub(crate) mod packed;
 pub(crate) mod reader;
 pub(crate) mod regex;
-mod regex_classes;
 pub(crate) mod utf16;
 pub(crate) mod visibility;
 
@@ -18,24 +17,10 @@ pub use offsets::{Unit, excerpt};
 pub(crate) type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
 pub(crate) type Set<K> = std::collections::HashSet<K, foldhash::fast::FixedState>;
 
-/// A stable sort. All callers share one copy of the sorting code, which keeps the wasm module small.
-pub(crate) fn sort_by<T>(list: &mut [T], key: impl Fn(&T) -> u64) {
-    if !list.is_sorted_by_key(&key) {
-        list.sort_by_cached_key(key);
-    }
-}
-
-/// The same by a key of bytes.
-pub(crate) fn sort_by_text<T: Default>(list: &mut Vec<T>, key: fn(&T) -> &[u8]) {
-    let mut order: Vec<(&[u8], usize)> = list.iter().map(key).zip(0..).collect();
-    order.sort_unstable();
-    let order: Vec<usize> = order.into_iter().map(|keyed| keyed.1).collect();
-    *list = order.into_iter().map(|index| std::mem::take(&mut list[index])).collect();
-}
-
-/// Compact JSON. A value's own `to_string` would add two more serialisers to the wasm module.
-pub fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default()
+/// Compact JSON.
+pub fn json(value: &impl serde::Serialize) -> crate::Result<String> {
+    serde_json::to_string(value)
+        .map_err(|error| crate::Error::input(format!("a value cannot be written as JSON: {error}")))
 }
 
 pub(crate) fn hex(bytes: &[u8]) -> String {

@@ -61,10 +61,17 @@ pub(crate) fn parse_whole(pattern: &str) -> Result<Hir> {
 
 fn parse_with(translator: &mut TranslatorBuilder, pattern: &str, ignore_case: bool) -> Result<Hir> {
     let invalid = |cause: &dyn std::fmt::Display| Error::policy(format!("invalid regular expression: {cause}"));
-    let pattern = &super::regex_classes::bracket_categories(pattern);
-    let mut ast = ParserBuilder::new().nest_limit(40).build().parse(pattern).map_err(|error| invalid(error.kind()))?;
-    super::regex_classes::spell_out(&mut ast, ignore_case)?;
-    let hir = translator.build().translate(pattern, &ast).map_err(|error| invalid(error.kind()))?;
+    let mut pattern = bracket_categories(pattern);
+    let hir = loop {
+        let ast = ParserBuilder::new().nest_limit(40).build().parse(&pattern).map_err(|error| invalid(error.kind()))?;
+        let error = match translator.case_insensitive(ignore_case).build().translate(&pattern, &ast) {
+            Ok(hir) => break hir,
+            Err(error) => error,
+        };
+        let span = error.span().start.offset..error.span().end.offset;
+        let ascii = ascii_category(&pattern[span.clone()]).ok_or_else(|| invalid(error.kind()))?;
+        pattern.replace_range(span, ascii);
+    };
     Ok(rewrite(&hir, &|leaf| match leaf.kind() {
         HirKind::Look(look) => Hir::look(match look {
             Look::WordUnicode => Look::WordAscii,
@@ -79,7 +86,32 @@ fn parse_with(translator: &mut TranslatorBuilder, pattern: &str, ignore_case: bo
     }))
 }
 
-pub(super) fn too_large() -> Error {
+/// Puts each `\p{...}` in brackets of its own, so that the hyphen of `[\p{L}-']` makes no range.
+fn bracket_categories(pattern: &str) -> String {
+    let (mut bracketed, mut rest) = (String::new(), pattern);
+    while let Some((before, escape)) = rest.find('\\').map(|start| rest.split_at(start)) {
+        let is_category = escape[1..].starts_with(['p', 'P']);
+        let braced = (is_category && escape[2..].starts_with('{')).then(|| escape.find('}').unwrap_or(escape.len()));
+        let (escape, after) =
+            escape.split_at(escape.ceil_char_boundary(braced.map_or(2 + usize::from(is_category), |close| close + 1)));
+        bracketed.extend(if is_category { [before, "[", escape, "]"] } else { [before, "", escape, ""] });
+        rest = after;
+    }
+    bracketed + rest
+}
+
+/// What a category means under `(?-u)`, where the parser takes none.
+fn ascii_category(category: &str) -> Option<&'static str> {
+    Some(match category.strip_prefix("\\p")?.trim_matches(['{', '}']) {
+        "L" => "[:alpha:]",
+        "Lu" => "[:upper:]",
+        "Ll" => "[:lower:]",
+        "N" | "Nd" => "[:digit:]",
+        _ => return None,
+    })
+}
+
+fn too_large() -> Error {
     Error::policy("this regular expression is too large")
         .with_help("use smaller counts in {...}, or [a-z0-9] in place of \\w")
 }

@@ -1,4 +1,4 @@
-//! JSON Schemas and rule descriptions, from which the host types, the rule pages and the compiled packs are generated.
+//! JSON Schemas and rule descriptions, from which the host types and the rule pages are generated.
 
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
@@ -20,9 +20,4 @@ pub fn results() -> Value {
 /// Each built-in pack by name, as it is written.
 pub fn rule_packs() -> Result<Value> {
     Ok(packs::written()?.into_iter().map(|(name, pack)| (name, json!(pack))).collect())
-}
-
-/// The built-in packs in the form that a guard loads.
-pub fn compiled_packs() -> Result<Vec<u8>> {
-    crate::check::compile::precompile::compile()
 }

@@ -135,13 +135,7 @@ fn a_pattern_may_name_unicode_categories() {
     assert_eq!(redact(r"[\p{L}-']+(?-u:\p{Nd})", "a l'été-1 ü٣"), "a [x] ü٣");
     assert_eq!(redact(r"[\p{L}€]\P{L}{2}", "€12 ab"), "[x] ab");
     assert_eq!(redact(r"a\p{M}|\\p\{L", "a\u{301} \\p{L"), "[x] [x]");
-    assert!(
-        hardrail::Guard::new(r"redaction: {patterns: {x: '\p{Greek}'}}")
-            .err()
-            .unwrap()
-            .to_string()
-            .contains("category")
-    );
+    assert_eq!(redact(r"\p{Greek}+", "a βγ"), "a [x]");
 }
 
 #[test]

@@ -6,7 +6,6 @@ use crate::Result;
 use crate::text::fold;
 use crate::text::regex::{self, Regex};
 
-#[inline(never)]
 pub(crate) fn compile(pattern: &str) -> Result<Regex> {
     Regex::new(&regex::rewrite(&regex::parse(pattern, true)?, &as_read))
 }

@@ -14,8 +14,8 @@ use crate::text::Set;
 const DISCLAIMER: &str = "finance.disclaimer";
 
 impl Program {
-    pub fn new(spec: &Compliance) -> Result<Self> {
-        let mut library = Library::open()?;
+    pub fn new(spec: &Compliance, compiled_packs: &[u8]) -> Result<Self> {
+        let mut library = Library::open(compiled_packs)?;
         let all_packs: Vec<String> = library.names().map(str::to_owned).collect();
         library.choose(&spec.packs)?;
         let exports = library.exports(|_| true);
@@ -138,7 +138,6 @@ fn gather(rules: &mut [Rule], tables: &mut Tables) -> Vec<Entry> {
     entries
 }
 
-#[inline(never)]
 fn index(entries: &[Entry], rules: &[Rule], tables: &Tables) -> [Index; 3] {
     let (mut starts, mut words): ([Vec<_>; 3], _) = (Default::default(), Vec::new());
     for (entry, id) in entries.iter().zip(0..) {

@@ -5,6 +5,4 @@ pub(crate) mod dead_rules;
 pub(crate) mod link;
 pub(crate) mod packs;
 pub(crate) mod phrases;
-#[cfg(feature = "schema")]
-pub(crate) mod precompile;
 pub(crate) mod rules;

@@ -1,4 +1,4 @@
-//! The built-in rule packs. `cargo xtask generate` compiles them, so that loading a policy need not.
+//! The built-in rule packs. The build compiles them, so that loading a policy need not.
 
 use serde::{Deserialize, Serialize};
 
@@ -58,10 +58,9 @@ pub(crate) struct Library {
 }
 
 impl Library {
-    #[inline(never)]
-    pub fn open() -> Result<Self> {
-        let mut library: Self = postcard::from_bytes(include_bytes!("../../../packs/compiled.bin"))
-            .map_err(|_| Error::policy("the compiled packs are stale: run `cargo xtask generate`"))?;
+    pub fn open(compiled: &[u8]) -> Result<Self> {
+        let mut library: Self =
+            postcard::from_bytes(compiled).map_err(|_| Error::policy("the built-in packs are damaged"))?;
         library.tables.vocabulary.restore();
         library.tables.patterns.restore();
         Ok(library)

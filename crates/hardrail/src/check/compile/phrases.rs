@@ -87,7 +87,6 @@ impl<'a> Compiler<'a> {
     }
 
     /// One node for each phrase with syntax in it, and one for all the plain ones together.
-    #[inline(never)]
     pub fn separately(&mut self, phrases: &[Text]) -> Result<Vec<NodeId>> {
         let (mut nodes, mut plain) = (Vec::new(), Vec::new());
         for phrase in phrases {

@@ -53,7 +53,6 @@ impl<'a> Builder<'a> {
         Ok(Self { compiler, conditions, topics, inherited: inherited.topics, own, numbers, open: Vec::new() })
     }
 
-    #[inline(never)]
     pub fn rule(&mut self, spec: &RuleSpec) -> Result<Rule> {
         let forbids = !spec.forbid.is_empty() || !spec.regex.is_empty();
         if !spec.has_notice() && (!forbids || !spec.when.is_empty()) {

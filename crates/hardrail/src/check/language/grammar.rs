@@ -20,7 +20,7 @@ const WISH: u16 = 512;
 const KNOWING: u16 = 1024;
 const ARTICLE: u16 = 2048;
 
-#[cfg(feature = "schema")]
+#[allow(dead_code, reason = "only the build script teaches the roles")]
 pub(crate) const ROLES: [(u16, &str); 12] = [
     (
         NUMBER,

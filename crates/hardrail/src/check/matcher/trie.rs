@@ -40,7 +40,7 @@ impl Tries {
         // No word leads to a root. Repeating the last one stores best.
         let mut waiting = VecDeque::from([(self.0.last().map_or(0, |last| last.word), 0, &mut phrases[..])]);
         while let Some((word, depth, phrases)) = waiting.pop_front() {
-            crate::text::sort_by(phrases, |phrase| phrase.get(depth).map_or(0, |&word| u64::from(word) + 1));
+            phrases.sort_by_key(|phrase| phrase.get(depth).map_or(0, |&word| u64::from(word) + 1));
             let mut branch = Branch { word, ..Branch::default() };
             for alike in phrases.chunk_by_mut(|one, other| one.get(depth) == other.get(depth)) {
                 match alike[0].get(depth) {

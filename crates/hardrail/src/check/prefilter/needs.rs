@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::feature::Feature;
-use crate::text::sort_by;
 
 /// Words that one end of a phrase may have, and pairs that a junction may have, before they are not worth listing.
 const MAX_EDGE: usize = 160;
@@ -46,7 +45,7 @@ fn total(features: &[(Feature, u32)]) -> u32 {
 }
 
 fn distinct(mut features: Vec<(Feature, u32)>) -> Vec<(Feature, u32)> {
-    sort_by(&mut features, |feature| feature.0.0.into());
+    features.sort_by_key(|feature| feature.0.0);
     features.dedup_by_key(|feature| feature.0);
     features
 }
@@ -109,7 +108,7 @@ pub(crate) struct Edge {
 
 impl Edge {
     pub fn new(mut words: Vec<Tip>, may_be_wordless: bool) -> Self {
-        sort_by(&mut words, |tip| u64::from(tip.word.0.0) << 32 | u64::from(tip.rarest.0.0));
+        words.sort_by_key(|tip| u64::from(tip.word.0.0) << 32 | u64::from(tip.rarest.0.0));
         words.dedup();
         Self { words: (words.len() <= MAX_EDGE).then(|| words.into()), may_be_wordless }
     }

@@ -16,7 +16,7 @@ use crate::check::matcher::bits::{BITS, Bits};
 use crate::check::matcher::index::Index;
 use crate::check::matcher::program::Program;
 use crate::check::matcher::program::Role;
-use crate::text::{Map, sort_by};
+use crate::text::Map;
 
 const NEEDS_PER_CLAUSE: usize = 4;
 
@@ -86,7 +86,7 @@ fn plan(program: &Program) -> Option<(Vec<Clause>, Needs)> {
         let near = conditions.near.filter(|_| !phrase.crosses_sentences).map(|near| outliner.outline(near));
         for way in phrase.ways() {
             let mut all: Vec<&Rc<Need>> = way.iter().chain(near.iter().flat_map(|near| &near.needs)).collect();
-            sort_by(&mut all, |need| need.cost.into());
+            all.sort_by_key(|need| need.cost);
             // A topic's reach is counted from its phrase, so its anchor must lie in that.
             let anchor = all
                 .iter()

@@ -8,7 +8,7 @@ use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use crate::redact::kind::{Kind, NAMED, Span};
 use crate::redact::view::View;
 use crate::text::fold::{self, Class};
-use crate::text::{Starved, Window, sort_by, sort_by_text};
+use crate::text::{Starved, Window};
 
 /// A shorter piece of an encoding would turn up by chance.
 const MIN_ENCODED: usize = 8;
@@ -41,8 +41,7 @@ impl Literals {
 
     fn new(mut entries: Vec<(Vec<u8>, Kind)>, are_names: bool) -> Self {
         entries.retain(|entry| !entry.0.is_empty());
-        sort_by(&mut entries, |entry| entry.1.0.into());
-        sort_by_text(&mut entries, |entry| &entry.0);
+        entries.sort();
         entries.dedup_by(|a, b| a.0 == b.0);
         let mut openings = vec![0; if entries.is_empty() || are_names { 0 } else { 1024 }];
         for (value, _) in entries.iter().filter(|_| !are_names) {
@@ -137,7 +136,7 @@ fn encodings(value: &str) -> Vec<String> {
         };
         value.bytes().map(encode).collect()
     };
-    let json = crate::text::json(&value);
+    let json = serde_json::Value::from(value).to_string();
     let json = &json[1..json.len() - 1];
     let ascii_json = json
         .encode_utf16()

@@ -167,7 +167,7 @@ impl Redactor {
         BuiltIn::for_secrets().advance(Window::whole(text), &mut found);
         self.secrets.advance(Window::whole(text), &mut 0, &mut found);
         found.retain(|span| span.kind == Kind::SECRET);
-        crate::text::sort_by(&mut found, |span| span.range.start);
+        found.sort_by_key(|span| span.range.start);
         found.dedup_by(|next, last| last.absorb(next));
         found
     }

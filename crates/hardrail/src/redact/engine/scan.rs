@@ -4,8 +4,8 @@ use super::built_in::BuiltIn;
 use super::redactor::Redactor;
 use crate::redact::kind::{Kind, MAX_PLACEHOLDER, NAMED, Span, placeholder};
 use crate::redact::view::LOOK_BEHIND;
+use crate::text::Window;
 use crate::text::regex::{Extent, Search};
-use crate::text::{Window, sort_by};
 
 #[derive(Default)]
 pub(crate) struct Scan {
@@ -25,10 +25,7 @@ impl Scan {
         if redactor.has_own_detectors {
             settled = settled.min(self.own_detectors(redactor, window));
         }
-        if !self.pending.is_sorted_by_key(|span| (span.range.start, span.kind)) {
-            sort_by(&mut self.pending, |span| span.kind.0.into());
-            sort_by(&mut self.pending, |span| span.range.start);
-        }
+        self.pending.sort_by_key(|span| (span.range.start, span.kind));
         let ready = self.pending.partition_point(|span| span.range.start < settled);
         for mut span in self.pending.drain(..ready).filter(|span| redactor.hides(span, window)) {
             // A detector that stops at a limit may stop inside a character.

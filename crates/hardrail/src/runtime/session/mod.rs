@@ -125,7 +125,7 @@ impl Session {
         self.change(host, |session| {
             let named = session.state.named.entry(kind.to_owned()).or_default();
             named.extend_from_slice(values);
-            crate::text::sort_by_text(named, |value| value.as_bytes());
+            named.sort();
             named.dedup();
             session.rebuild_redactor()
         })

@@ -101,7 +101,7 @@ impl State {
     pub fn binding(&self, fingerprint: &str, tool: &str, args: &Value) -> String {
         let mut sorted = args.clone();
         sorted.sort_all_objects();
-        self.hash(&[fingerprint, tool, &crate::text::json(&sorted)])
+        self.hash(&[fingerprint, tool, &sorted.to_string()])
     }
 
     pub fn ticket(&self, binding: &str) -> String {

@@ -59,7 +59,7 @@ impl Fields {
         let mut cells = vec![Cow::Borrowed(""); self.header.len()];
         flatten(record, &mut String::new(), &mut |name, value| {
             if let Some(&index) = self.indexes.get(name).filter(|_| !value.is_null()) {
-                cells[index] = value.as_str().map_or_else(|| crate::text::json(value).into(), Cow::Borrowed);
+                cells[index] = value.as_str().map_or_else(|| value.to_string().into(), Cow::Borrowed);
             }
         });
         cells

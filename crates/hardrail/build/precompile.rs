@@ -2,8 +2,8 @@
 
 use sha2::{Digest, Sha256};
 
-use super::packs::{CompiledPack, Library, in_pack, written};
-use super::rules::{Builder, Exports};
+use crate::check::compile::packs::{CompiledPack, Library, in_pack, written};
+use crate::check::compile::rules::{Builder, Exports};
 use crate::check::language::grammar::ROLES;
 use crate::check::language::spec::Pack;
 use crate::check::language::vocabulary::Vocabulary;
@@ -11,7 +11,6 @@ use crate::text::Window;
 use crate::text::reader::{Kind, Reader, Sink, Token};
 use crate::{Error, Result};
 
-/// The content of `compiled.bin`.
 pub(crate) fn compile() -> Result<Vec<u8>> {
     let mut library = Library::default();
     teach(&mut library.tables.vocabulary);
@@ -39,7 +38,7 @@ fn compile_pack(name: &str, mut pack: Pack, library: &mut Library) -> Result<Com
         exports.topics.0.push((name.value.clone(), builder.topic(name)?));
     }
     let rules = pack.rules.iter().map(|rule| builder.rule(rule)).collect::<Result<_>>()?;
-    let digest = crate::text::hex(&Sha256::digest(crate::text::json(&pack))[..16]);
+    let digest = crate::text::hex(&Sha256::digest(crate::text::json(&pack)?)[..16]);
     Ok(CompiledPack { name: name.to_owned(), digest, uses, exports, rules })
 }
 
