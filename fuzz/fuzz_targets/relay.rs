@@ -1,8 +1,8 @@
 //! The MCP relay. A line that begins with `<` comes from the server, and any other from the client.
 #![no_main]
 
-use hardrail_cli::System;
 use hardrail_cli::mcp::{Outgoing, Relay};
+use hardrail_host::System;
 
 thread_local!(static SYSTEM: System = System::load(concat!(env!("CARGO_MANIFEST_DIR"), "/relay.yaml")).unwrap());
 

@@ -1,5 +1,6 @@
 import { NotAllowed } from "./errors.js";
-import type { DecisionFields, Outcome } from "./types.js";
+import type { Decided, DecisionFields, Outcome } from "./types.js";
+import { like } from "./values.js";
 
 export type Args = Record<string, unknown>;
 
@@ -53,6 +54,7 @@ export class Decision implements DecisionFields {
 }
 
 /** @internal */
-export function toDecision(d: DecisionFields & { args?: Args }): Decision {
-  return new Decision(d.outcome, d.rule, d.reason, d.instead, d.tool, d.preview, d.ticket, d.args);
+export function toDecision({ decision: d, args }: Decided, given: unknown): Decision {
+  const allowed = d.outcome === "allow" ? (like(args, given ?? undefined) as Args) : undefined;
+  return new Decision(d.outcome, d.rule, d.reason, d.instead, d.tool, d.preview, d.ticket, allowed);
 }

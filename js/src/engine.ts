@@ -1,35 +1,41 @@
-/** Answers one of the core's questions with JSON, or with nothing if the host does not supply it. */
-export type Callback = (operation: string, args: string) => string | undefined;
+import type { Call } from "./calls.js";
+import { fromEngine } from "./errors.js";
+import type { DecisionFields, Opening, Resources, Topic } from "./types.js";
+import { plain } from "./values.js";
+
+/** Answers one of the core's questions. */
+export type Ask = (topic: Topic, subject: unknown) => { value: unknown } | { error: string };
+
+/** Values that cross are plain, as `plain` makes them. */
+interface Callable {
+  call(request: unknown, ask: Ask): unknown;
+}
 
 /** What the addon and the wasm module both offer. */
-export interface GuardEngine {
-  setEnv(variables: string): void;
-  /** As JSON. */
-  info(): string;
-  /** These three give nothing when there is nothing to report or to hide. `scan` gives JSON. */
+export interface GuardEngine extends Callable {
+  /** The same guard with its resources, which takes the place of this one. */
+  supplied(resources: Resources): GuardEngine;
+  /** These two give nothing when there is nothing to report or to hide. */
   check(draft: string): string | null | undefined;
-  scan(text: string): string | null | undefined;
   redact(text: string): string | null | undefined;
   /** Returns the number of the decision's wording, or zero if it has none. */
-  authorize(call: [tool: string, args: unknown, facts: unknown], host: Callback): number;
-  /** The last decision's fields, as JSON. */
-  decision(): string;
+  authorize(call: [tool: string, args: unknown, facts: unknown], ask: Ask): number;
+  /** The last decision. */
+  decision(): DecisionFields;
   preview(): string | null | undefined;
-  call(operation: string, args: string, host: Callback): string;
-  session(options: string, host: Callback): SessionEngine;
+  session(options: Opening, ask: Ask): SessionEngine;
   stream(hold: boolean): StreamEngine;
-  /** Only the addon can take the system's file lock. */
-  appendAudit?(path: string, event: string): void;
 }
 
-export interface SessionEngine {
-  call(operation: string, args: string, host: Callback): string;
-  stream(hold: boolean, host: Callback): StreamEngine;
+export interface SessionEngine extends Callable {
+  begin(): SessionEngine;
+  stream(hold: boolean): StreamEngine;
+  turn(isJson: boolean): StreamEngine;
+  free(): void;
 }
 
-export interface StreamEngine {
+export interface StreamEngine extends Callable {
   push(chunk: string): string | undefined;
-  finish(host: Callback): string;
   isBlocked(): boolean;
   free(): void;
 }
@@ -48,7 +54,33 @@ export interface System {
 }
 
 export interface Runtime {
+  /** The addon has the standard host inside it. For wasm, `system` does that work. */
   name: "native" | "wasm";
-  open(policy: string): GuardEngine;
+  open(policy: unknown): GuardEngine;
   system?: System;
+}
+
+/** @internal An engine with its host. */
+export class Handle<Engine extends Callable> {
+  constructor(
+    readonly engine: Engine,
+    readonly ask: Ask,
+  ) {}
+
+  /** With `isExact`, a large `BigInt` crosses as a number, and not as text. */
+  call<T>({ request }: Call<T>, isExact = false): T {
+    return this.use((engine) => engine.call(plain(request, isExact), this.ask) as T);
+  }
+
+  use<T>(work: (engine: Engine) => T): T {
+    try {
+      return work(this.engine);
+    } catch (error) {
+      throw fromEngine(error);
+    }
+  }
+
+  open<Other extends Callable>(make: (engine: Engine) => Other): Handle<Other> {
+    return new Handle(this.use(make), this.ask);
+  }
 }

@@ -1,13 +1,27 @@
+import { onGuard } from "./calls.js";
 import { type Args, Decision } from "./decision.js";
-import type { Callback, GuardEngine, Runtime } from "./engine.js";
+import { type GuardEngine, Handle, type Runtime } from "./engine.js";
 import { fromEngine, HardrailError, only } from "./errors.js";
-import { type Answers, answers, call, callback, type GuardOptions, needsFiles, withStore } from "./host.js";
-import { admitText, toJson } from "./json.js";
+import { type GuardOptions, needsFiles, supply } from "./host.js";
+import { Link } from "./link.js";
 import { type Generate, rewrite } from "./reply.js";
-import { Session, type SessionOptions } from "./session.js";
+import { type AsyncSession, Session, type SessionOptions } from "./session.js";
+import type { AsyncStore } from "./store.js";
 import { Stream, type StreamOptions } from "./stream.js";
-import type { ComplianceResult, Digest, Finding, Outcome, Policy, Reply, Verdict } from "./types.js";
-import { type RuleWording, toVerdict } from "./verdict.js";
+import type {
+  ComplianceResult,
+  DecisionFields,
+  Digest,
+  DigestRequest,
+  Finding,
+  Opening,
+  Policy,
+  Reply,
+  Verdict,
+  Wording,
+} from "./types.js";
+import { admitText, plain } from "./values.js";
+import { toVerdict } from "./verdict.js";
 
 export interface DigestOptions {
   /** Without it, the fields that the policy's `data.fields` lists for `tool`. */
@@ -23,17 +37,6 @@ export interface DigestOptions {
   optOut?: string;
 }
 
-type Info = [variables: string[], auditLog: string | null, fallback: string];
-
-type Wording = [
-  Outcome,
-  rule: string,
-  reason: string,
-  instead: string | null,
-  tool: string | null,
-  hasPreview: boolean,
-];
-
 /** Tells the constructor to keep the audit log that the policy names in this folder. */
 const LOG_FOLDER = Symbol();
 
@@ -45,29 +48,33 @@ export class Guard {
   /** What a reply says when no draft is approved. */
   readonly fallback: string;
   readonly engine: "native" | "wasm";
+  /** A hash of the effective rules, equal in every runtime. */
+  readonly fingerprint: string;
+  readonly #handle: Handle<GuardEngine>;
   readonly #engine: GuardEngine;
-  readonly #answers: Answers;
-  readonly #host: Callback;
+  /** By the engine's numbers. A preview that is not null stands for each decision's own. */
+  readonly #decisions: DecisionFields[] = [];
   readonly #wordings: Wording[] = [];
-  readonly #ruleWordings: RuleWording[] = [];
 
   /** Loads YAML, JSON or an object. With no policy: the default packs, the default redaction and no tools. */
   constructor(policy?: string | Policy | null, options: GuardOptions = {}) {
     only(options, "env", "files", "clock", "audit", "schemas");
-    const { open, system, name } = new.target.runtime;
+    const { runtime } = new.target;
+    let bare: Handle<GuardEngine>;
     try {
-      this.#engine = open(toJson(policy));
+      bare = new Handle(runtime.open(plain(policy)), () => ({ value: null }));
     } catch (error) {
       throw fromEngine(error);
     }
-    const [variables, log, fallback] = JSON.parse(this.#engine.info()) as Info;
+    const { variables, audit_log: log, fallback, fingerprint } = bare.call(onGuard.info());
     const { env, schemas, [LOG_FOLDER]: folder } = options as GuardOptions & { [LOG_FOLDER]?: string };
-    if (env) this.#engine.setEnv(toJson(Object.fromEntries(variables.map((variable) => [variable, env[variable]]))));
-    const audit = options.audit ?? (folder && log ? system?.resolve(folder, log) : undefined);
-    this.#answers = answers(this.#engine, { ...options, audit }, system);
-    this.#host = callback(this.#answers);
+    const audit = options.audit ?? (folder && log ? runtime.system?.resolve(folder, log) : undefined);
+    const values = env ? Object.fromEntries(variables.map((variable) => [variable, env[variable] ?? null])) : null;
+    this.#handle = supply(bare, runtime, { ...options, audit }, values);
+    this.#engine = this.#handle.engine;
     this.fallback = fallback;
-    this.engine = name;
+    this.fingerprint = fingerprint;
+    this.engine = runtime.name;
     if (schemas) this.validateTools(schemas);
   }
 
@@ -86,46 +93,32 @@ export class Guard {
     return new this(file.text, supplied);
   }
 
-  #call<T>(operation: string, ...args: unknown[]): T {
-    return call(this.#engine, this.#host, operation, ...args);
-  }
-
-  /** A hash of the effective rules, equal in every runtime. */
-  get fingerprint(): string {
-    return this.#call("fingerprint");
-  }
-
   check(draft: string): Verdict {
     try {
-      return toVerdict(this.#engine.check(admitText(draft)), this.#ruleWording);
+      return toVerdict(this.#engine.check(admitText(draft)), this.#wording);
     } catch (error) {
       throw fromEngine(error);
     }
   }
 
-  readonly #ruleWording = (number: number): RuleWording => {
-    this.#ruleWordings[number] ??= this.#call<RuleWording>("wording", number);
-    return this.#ruleWordings[number];
+  readonly #wording = (number: number): Wording => {
+    this.#wordings[number] ??= this.#handle.call(onGuard.wording(number));
+    return this.#wordings[number];
   };
 
   /** The ready-made model tool. */
   readonly checkCompliance = ({ draftText }: { draftText: string }): ComplianceResult =>
-    this.#call("check_compliance", draftText);
+    this.#handle.call(onGuard.check_compliance(draftText));
 
   scan(text: string): Finding[] {
-    try {
-      const findings = this.#engine.scan(admitText(text));
-      return findings ? JSON.parse(findings) : [];
-    } catch (error) {
-      throw fromEngine(error);
-    }
+    return this.#handle.call(onGuard.scan(admitText(text)));
   }
 
   /** Replaces personal data and secrets in a text, or in a JSON-like value, whose shape is kept. */
   redact(value: string): string;
   redact<T>(value: T): T;
   redact(value: unknown): unknown {
-    if (typeof value !== "string") return this.#call("redact", value);
+    if (typeof value !== "string") return this.#handle.call(onGuard.redact(value));
     try {
       return this.#engine.redact(admitText(value)) ?? value;
     } catch (error) {
@@ -136,68 +129,75 @@ export class Guard {
   /** Decides a call with no history. Approvals and budgets need a session. */
   authorize(tool: string, args?: object, options?: { facts?: object }): Decision {
     try {
-      const number = this.#engine.authorize([tool, args, options && only(options, "facts").facts], this.#host);
-      const wording = this.#wordings[number] ?? this.#readWording(number);
-      const preview = wording[5] ? (this.#engine.preview() ?? null) : null;
-      return new Decision(wording[0], wording[1], wording[2], wording[3], wording[4], preview, null, args as Args);
+      const number = this.#engine.authorize([tool, args, options && only(options, "facts").facts], this.#handle.ask);
+      const {
+        outcome,
+        rule,
+        reason,
+        instead,
+        tool: name,
+        preview,
+      } = this.#decisions[number] ?? this.#readDecision(number);
+      const own = preview === null ? null : (this.#engine.preview() ?? null);
+      return new Decision(outcome, rule, reason, instead, name, own, null, args as Args);
     } catch (error) {
       throw fromEngine(error);
     }
   }
 
-  #readWording(number: number): Wording {
-    const [outcome, rule, reason, instead, tool, preview] = JSON.parse(this.#engine.decision());
-    const wording: Wording = [outcome, rule, reason, instead, tool, preview !== null];
-    if (number > 0) this.#wordings[number] = wording;
-    return wording;
+  #readDecision(number: number): DecisionFields {
+    const fields = this.#engine.decision();
+    if (number > 0) this.#decisions[number] = { ...fields, preview: fields.preview && "" };
+    return fields;
   }
 
   /** Whether any call of this tool could be allowed or approved. */
   offers(tool: string): boolean {
-    return this.#call("offers", tool);
+    return this.#handle.call(onGuard.offers(tool));
   }
 
   /** Returns the value if the policy's handoff of that name admits it, and throws if not. */
   handoff<T>(name: string, value: T): T {
-    this.#call("handoff", name, value);
+    this.#handle.call(onGuard.handoff(name, value), true);
     return value;
   }
 
   /** Throws `PolicyError` if the policy names a tool or an argument that these input schemas do not have. */
   validateTools(schemas: Record<string, unknown>): void {
-    this.#call("validate_tools", schemas);
+    this.#handle.call(onGuard.validate_tools(schemas));
   }
 
   /** What a model may read of these records. */
   digest(records: Iterable<object>, given: DigestOptions = {}): Digest {
     only(given, "keep", "tool", "groupBy", "sum", "mean", "minGroup", "decimal", "optOut");
     const { groupBy, minGroup, optOut, ...options } = given;
-    return this.#call("digest", [...records], { ...options, group_by: groupBy, min_group: minGroup, opt_out: optOut });
+    const request = { ...options, group_by: groupBy, min_group: minGroup, opt_out: optOut } as DigestRequest;
+    return this.#handle.call(onGuard.digest([...records], request));
   }
 
   /** Asks for drafts until one is approved or the rewrites run out. */
   reply(generate: Generate): Promise<Reply> {
-    return rewrite(generate, (state, draft) => this.#call("submit", state, draft));
+    return rewrite(generate, (state, draft) => this.#handle.call(onGuard.submit(state, draft)));
   }
 
   stream(options: StreamOptions = {}): Stream {
     const { hold = false } = only(options, "hold");
-    try {
-      return new Stream(this.#engine.stream(hold), this.#host);
-    } catch (error) {
-      throw fromEngine(error);
-    }
+    return new Stream(this.#handle.open((engine) => engine.stream(hold)));
   }
 
   /** Opens a session: a new one, the one in the dump `state`, or the one that `store` holds under `id`. */
-  session(given: SessionOptions = {}): Session {
+  session(options?: SessionOptions): Session;
+  session(options: SessionOptions<AsyncStore>): AsyncSession;
+  session(given: SessionOptions | SessionOptions<AsyncStore> = {}): Session<boolean> {
     const { store, ...options } = only(given, "prompt", "routine", "state", "id", "store");
-    const host = store ? callback(withStore(this.#answers, store)) : this.#host;
     const seed = crypto.getRandomValues(new Uint32Array(4)).join("-").padEnd(16, "-");
-    try {
-      return new Session(this.#engine.session(toJson({ ...options, seed, shared: Boolean(store) }), host), host);
-    } catch (error) {
-      throw fromEngine(error);
-    }
+    const opening = plain({ ...options, seed, shared: Boolean(store) }) as Opening;
+    const link = new Link(
+      this.#handle.open((engine) => engine.session(opening, this.#handle.ask)),
+      store,
+    );
+    // If an async store fails now, the first operation opens the session, or reports why it cannot.
+    link.run(() => {});
+    return new Session(link);
   }
 }

@@ -1,7 +1,8 @@
-import type { Callback, GuardEngine, System } from "./engine.js";
+import { onGuard } from "./calls.js";
+import { type Ask, type GuardEngine, Handle, type Runtime, type System } from "./engine.js";
 import { fromEngine, HardrailError } from "./errors.js";
-import { toJson } from "./json.js";
-import type { Store } from "./store.js";
+import type { Topic } from "./types.js";
+import { plain } from "./values.js";
 
 export interface GuardOptions {
   /** The variables that the policy names. */
@@ -16,19 +17,8 @@ export interface GuardOptions {
   schemas?: Record<string, unknown>;
 }
 
-/** @internal What the core may ask. An answer that is left out is a resource that was not supplied. */
-export type Answers = Record<string, ((...args: never[]) => unknown) | undefined>;
-
-const noHost: Callback = () => undefined;
-
-/** @internal */
-export function call<T>(engine: Pick<GuardEngine, "call">, host: Callback, operation: string, ...args: unknown[]): T {
-  try {
-    return JSON.parse(engine.call(operation, toJson(args), host)) as T;
-  } catch (error) {
-    throw fromEngine(error);
-  }
-}
+/** An answer that is left out is the standard host's, or a resource that was not supplied. */
+type Answers = Partial<Record<Topic, (subject: never) => unknown>>;
 
 /** @internal */
 export function needsFiles(system: System | undefined): System {
@@ -39,67 +29,70 @@ export function needsFiles(system: System | undefined): System {
   );
 }
 
-function reader({ files }: GuardOptions, now: () => number, system?: System): Answers["read"] {
-  if (typeof files === "string")
-    return (name: string) => needsFiles(system).read(needsFiles(system).resolve(files, name));
+function fromTexts(texts: Record<string, string>, now: () => number): Answers["read"] {
   // Time stands still while an edge worker starts, so a text counts as supplied when it is first read.
   let supplied: number | undefined;
-  const read = (name: string) => {
+  return (name: string) => {
     supplied ??= now();
-    return files && Object.hasOwn(files, name) ? { text: files[name], modified: supplied } : null;
+    return Object.hasOwn(texts, name) ? { text: texts[name], modified: supplied } : null;
   };
-  return files && read;
 }
 
-function recorder({ audit }: GuardOptions, engine: GuardEngine, system?: System): Answers["record"] {
-  if (typeof audit === "string") {
-    const files = needsFiles(system);
-    const path = files.resolve(audit);
-    return (event: unknown) =>
-      engine.appendAudit
-        ? engine.appendAudit(path, toJson(event))
-        : files.appendAudit(path, (tail) => call(engine, noHost, "continue_log", tail, event));
-  }
+function toSink(sink: (line: string) => unknown, guard: () => Handle<GuardEngine>): Answers["record"] {
   let last: string | null = null;
-  return (
-    audit &&
-    ((event: unknown) => {
-      const line = call<string>(engine, noHost, "seal", event, last);
-      if (audit(line) instanceof Promise)
-        throw new Error("the audit sink must be synchronous, or a call could run unrecorded");
-      last = line;
-    })
-  );
-}
-
-/** @internal */
-export function answers(engine: GuardEngine, options: GuardOptions, system?: System): Answers {
-  const now = () => Number((options.clock ?? Date.now)()) / 1000;
-  const folder = typeof options.files === "string" ? needsFiles(system).resolve(options.files) : undefined;
-  const record = recorder(options, engine, system);
-  return {
-    now,
-    record,
-    audits: record && (() => true),
-    read: reader({ files: folder ?? options.files }, now, system),
-    folders: system && (() => system.folders(folder)),
-    link: system?.link,
+  return (event: unknown) => {
+    const line = guard().call(onGuard.seal(event, last));
+    if (sink(line) instanceof Promise)
+      throw new Error("the audit sink must be synchronous, or a call could run unrecorded");
+    last = line;
   };
 }
 
-/** @internal */
-export function withStore(base: Answers, store: Store): Answers {
-  return { ...base, load: store.get.bind(store), swap: store.swap.bind(store) };
+/** What the addon's standard host does, for wasm. */
+function fromSystem(
+  system: System,
+  folder: string | null,
+  log: string | null,
+  guard: () => Handle<GuardEngine>,
+): Answers {
+  const record = (event: unknown) =>
+    system.appendAudit(String(log), (tail) => guard().call(onGuard.continue_log(tail, event)));
+  return {
+    folders: () => system.folders(folder ?? undefined),
+    link: system.link,
+    ...(folder && { read: (name: string) => system.read(system.resolve(folder, name)) }),
+    ...(log && { record }),
+  };
 }
 
-/** @internal */
-export function callback(host: Answers): Callback {
-  return (operation, args) => {
-    const answer = host[operation];
+/** @internal The guard with its resources. */
+export function supply(
+  bare: Handle<GuardEngine>,
+  { name, system }: Runtime,
+  { files, clock, audit }: GuardOptions,
+  env: Record<string, string | null> | null,
+): Handle<GuardEngine> {
+  const path = (given: unknown) => (typeof given === "string" ? needsFiles(system).resolve(given) : null);
+  const [folder, log, guard] = [path(files), path(audit), () => handle];
+  // `Date.now` is looked up each time, so that a test's fake timers count.
+  const now = () => Number((clock ?? Date.now)()) / 1000;
+  const answers: Answers = {
+    now,
+    ...(name === "wasm" && system && fromSystem(system, folder, log, guard)),
+    ...(files && typeof files === "object" && { read: fromTexts(files, now) }),
+    ...(typeof audit === "function" && { record: toSink(audit, guard) }),
+  };
+  const ask: Ask = (topic, subject) => {
     try {
-      return answer && toJson({ value: answer(...(JSON.parse(args) as never[])) });
+      return { value: plain(answers[topic]?.(subject as never)) };
     } catch (error) {
-      return toJson({ error: String(fromEngine(error)) });
+      return { error: String(fromEngine(error)).toWellFormed() };
     }
   };
+  const resources = { env, folder, audit_log: log, topics: Object.keys(answers) as Topic[] };
+  const handle: Handle<GuardEngine> = new Handle(
+    bare.use((engine) => engine.supplied(plain(resources) as typeof resources)),
+    ask,
+  );
+  return handle;
 }

@@ -1,55 +1,69 @@
-import type { Callback, StreamEngine } from "./engine.js";
-import { fromEngine, HardrailError } from "./errors.js";
-import { admitText } from "./json.js";
+import { onStream } from "./calls.js";
+import type { Handle, StreamEngine } from "./engine.js";
+import { HardrailError } from "./errors.js";
 import type { Verdict } from "./types.js";
+import { admitText } from "./values.js";
 
 export interface StreamOptions {
   /** Release nothing before `finish`, and of a rejected draft nothing at all, so that it can be rewritten. */
   hold?: boolean;
 }
 
-/** Checks and redacts text as it arrives. One that is dropped unfinished releases nothing that it holds. */
-export class Stream {
-  #engine: StreamEngine | undefined;
-  readonly #host: Callback;
-  #verdict: Verdict | undefined;
-  #blocked = false;
-  /** The first half of a surrogate pair, which UTF-8 cannot carry across. */
+/** @internal Takes chunks that may be cut inside a surrogate pair, which UTF-8 cannot carry across. */
+export class Chunks {
+  #handle: Handle<StreamEngine> | undefined;
   #half = "";
 
-  /** @internal */
-  constructor(engine: StreamEngine, host: Callback) {
-    this.#engine = engine;
-    this.#host = host;
+  constructor(handle: Handle<StreamEngine>) {
+    this.#handle = handle;
   }
 
-  #open(): StreamEngine {
-    if (this.#engine) return this.#engine;
+  get isOpen(): boolean {
+    return this.#handle !== undefined;
+  }
+
+  get handle(): Handle<StreamEngine> {
+    if (this.#handle) return this.#handle;
     throw new HardrailError("the stream has ended", "invalid_state");
+  }
+
+  push(chunk: string, isLast = false): string {
+    let text = this.#half + admitText(chunk);
+    const endsInHalf = !isLast && (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
+    this.#half = endsInHalf ? text.slice(-1) : "";
+    if (endsInHalf) text = text.slice(0, -1);
+    return this.handle.use((engine) => engine.push(text)) ?? "";
+  }
+
+  free(): void {
+    this.#handle?.engine.free();
+    this.#handle = undefined;
+  }
+}
+
+/** Checks and redacts text as it arrives. One that is dropped unfinished releases nothing that it holds. */
+export class Stream {
+  readonly #chunks: Chunks;
+  #verdict: Verdict | null = null;
+  #blocked = false;
+
+  /** @internal */
+  constructor(handle: Handle<StreamEngine>) {
+    this.#chunks = new Chunks(handle);
   }
 
   /** Takes a chunk and returns the text that may now be shown. */
   push(chunk: string): string {
-    let text = this.#half + admitText(chunk);
-    const endsInHalf = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
-    this.#half = endsInHalf ? text.slice(-1) : "";
-    if (endsInHalf) text = text.slice(0, -1);
-    try {
-      return this.#open().push(text) ?? "";
-    } catch (error) {
-      throw fromEngine(error);
-    }
+    return this.#chunks.push(chunk);
   }
 
   /** Returns the rest, with any missing notice. */
   finish(): string {
     try {
-      const last = (this.#half && this.#open().push(this.#half)) ?? "";
-      const [rest, verdict] = JSON.parse(this.#open().finish(this.#host)) as [string, Verdict];
+      const last = this.#chunks.push("", true);
+      const { rest, verdict } = this.#chunks.handle.call(onStream.finish());
       this.#verdict = verdict;
       return last + rest;
-    } catch (error) {
-      throw fromEngine(error);
     } finally {
       this.cancel();
     }
@@ -58,8 +72,7 @@ export class Stream {
   /** Ends the stream and discards what it holds. */
   cancel(): void {
     this.#blocked = this.blocked;
-    this.#engine?.free();
-    this.#engine = undefined;
+    this.#chunks.free();
   }
 
   /** The verdict on the draft as it was written. Throws until the stream is finished. */
@@ -70,7 +83,7 @@ export class Stream {
 
   /** Whether a forbidden phrase has been found, so that the source may as well be cancelled. */
   get blocked(): boolean {
-    return this.#engine?.isBlocked() ?? this.#blocked;
+    return this.#chunks.isOpen ? this.#chunks.handle.engine.isBlocked() : this.#blocked;
   }
 
   /** Pushes each chunk, finishes, and yields what is released. */

@@ -16,24 +16,49 @@ export interface Problem {
 /** What went wrong, as a name that programs can rely on. */
 export type ErrorCode = "invalid_policy" | "invalid_input" | "invalid_state" | "invalid_handoff" | "too_large" | "too_deep" | "missing_resource" | "host_failed" | "not_allowed" | "tool_failed";
 
-/** What may be sent. */
-export interface Reply {
-  /** An approved draft, redacted and with any missing notice; or the fallback. */
-  text: string;
-  /** False if `text` is the fallback. */
-  approved: boolean;
-  /** The verdict on each draft as it was written. */
-  attempts: Verdict[];
+/** How to open a session. */
+export interface Opening {
+  /** Random text, at least 16 bytes, from which the session's salt and default id come. The core has no randomness. */
+  seed: string;
+  /** The session's key in a store. */
+  id: string | null;
+  /** The user's first message. */
+  prompt: string | null;
+  /** The routine that it runs, in which nobody is there to ask. */
+  routine: string | null;
+  /** A dump to go on from. */
+  state: string | null;
+  /** If the dump has expired, begin anew and do not fail. */
+  renew: boolean;
+  /** The state lives in the host's store, where other workers may change it. */
+  shared: boolean;
 }
 
-/** Whether a draft may be sent. */
-export interface Verdict {
-  approved: boolean;
-  violations: Violation[];
-  /** Matches of rules with `level: warn`, which do not reject the draft. */
-  warnings: Violation[];
-  /** What to tell the model, if the draft is rejected. It quotes no hidden value. */
-  instruction: string | null;
+/** What a program supplies to a guard. */
+export interface Resources {
+  env: Record<string, string | null> | null;
+  /** For the standard host, which wasm does not have. */
+  folder: string | null;
+  audit_log: string | null;
+  /** What the other language answers itself. */
+  topics: Topic[];
+}
+
+/** What the core may ask of another language. */
+export type Topic = "now" | "read" | "folders" | "link" | "record";
+
+/** What a binding needs to know of a guard that it has opened. */
+export interface Info {
+  variables: string[];
+  audit_log: string | null;
+  fallback: string;
+  fingerprint: string;
+}
+
+/** A rule's words, as a violation with no place. */
+export interface Wording {
+  blocks: boolean;
+  violation: Violation;
 }
 
 /** A place where a draft breaks a rule. */
@@ -63,6 +88,96 @@ export interface Finding {
   end: number;
 }
 
+export interface DigestRequest {
+  /** Without it, the fields that the policy's `data.fields` lists. */
+  keep: string[];
+  /** Whose `data.fields` to keep, if the policy lists several tools. */
+  tool: string | null;
+  group_by: string[];
+  /** With neither `sum` nor `mean`, groups have both for every kept column of numbers. */
+  sum: string[];
+  mean: string[];
+  /** Smaller groups are left out. */
+  min_group: number;
+  decimal: DecimalMark | null;
+  /** The text of an opt-out list, which applies beside the policy's own. */
+  opt_out: string | null;
+}
+
+export type DecimalMark = "point" | "comma";
+
+/** A digest as a whole. */
+export interface Digest {
+  columns: string[];
+  rows: string[][];
+  summary: DigestSummary;
+}
+
+/** What a digest left out or changed. */
+export interface DigestSummary {
+  rows: number;
+  opted_out_rows: number;
+  /** Repeated headers, and lines of totals. */
+  skipped_rows: number;
+  redacted_cells: number;
+  suppressed_groups: number;
+  dropped_columns: string[];
+}
+
+/** Where a rewrite loop stands. It has either feedback or a reply. */
+export interface Step {
+  state: unknown;
+  feedback: string | null;
+  reply: Reply | null;
+}
+
+/** What may be sent. */
+export interface Reply {
+  /** An approved draft, redacted and with any missing notice; or the fallback. */
+  text: string;
+  /** False if `text` is the fallback. */
+  approved: boolean;
+  /** The verdict on each draft as it was written. */
+  attempts: Verdict[];
+}
+
+/** Whether a draft may be sent. */
+export interface Verdict {
+  approved: boolean;
+  violations: Violation[];
+  /** Matches of rules with `level: warn`, which do not reject the draft. */
+  warnings: Violation[];
+  /** What to tell the model, if the draft is rejected. It quotes no hidden value. */
+  instruction: string | null;
+}
+
+/** How to change the end of a log file. */
+export interface Tail {
+  /** Bytes of a record that its writer never finished. */
+  remove: number;
+  text: string;
+}
+
+/** What a host must do next. */
+export interface StoreRequest {
+  action: StoreAction;
+  key: string;
+  /** For a swap. */
+  expected: string | null;
+  value: string | null;
+  /** For an expiry. */
+  seconds: number;
+}
+
+/** One of the store's methods; or to run the operation, perhaps again; or nothing more. */
+export type StoreAction = "get" | "swap" | "expire" | "run" | "done";
+
+/** A session's decision, and the arguments if the call is allowed. */
+export interface Decided {
+  decision: DecisionFields;
+  args: unknown;
+}
+
 /** Whether a call may run, and why. */
 export interface DecisionFields {
   outcome: Outcome;
@@ -83,22 +198,53 @@ export interface DecisionFields {
 /** From most to least permissive. */
 export type Outcome = "allow" | "ask" | "deny";
 
-/** A digest as a whole. */
-export interface Digest {
-  columns: string[];
-  rows: string[][];
-  summary: DigestSummary;
+/** A call that waits for a person. */
+export interface PendingCall {
+  /** Names it to `approve` and `reject`, in any process. */
+  id: string;
+  /** As `group.tool`. */
+  tool: string;
+  /** The call with its real values, for the person who approves it. */
+  preview: string;
+  /** Why it waits. */
+  reason: string;
 }
 
-/** What a digest left out or changed. */
-export interface DigestSummary {
-  rows: number;
-  opted_out_rows: number;
-  /** Repeated headers, and lines of totals. */
-  skipped_rows: number;
-  redacted_cells: number;
-  suppressed_groups: number;
-  dropped_columns: string[];
+/** What a person answered when a framework or a client put a call to them. */
+export interface Consent {
+  approved: boolean;
+  by: string;
+}
+
+/** Who wrote a part of a conversation. */
+export type Author = "user" | "unknown" | "other";
+
+/** The same for a framework's response. It has either an exchange or a delivery. */
+export interface TurnStep {
+  state: unknown;
+  exchange: Exchange | null;
+  delivery: Delivery | null;
+}
+
+/** A rejected draft and the feedback on it, which the next request adds to the history. */
+export interface Exchange {
+  draft: string;
+  feedback: string;
+}
+
+/** What takes the place of a response. */
+export interface Delivery {
+  /** Whether the response's tool calls may go on. If not, `text` ends with the fallback. */
+  approved: boolean;
+  /** At the end of a stream, only what has not been released yet. */
+  text: string;
+  outputs: unknown[];
+}
+
+/** The end of a stream. */
+export interface Ending {
+  rest: string;
+  verdict: Verdict | null;
 }
 
 /** A value with the place where the policy wrote it. */
@@ -313,6 +459,17 @@ export interface Approvals {
   expire_after?: string;
 }
 
+/** How sessions are kept in stores and dumps. */
+export interface Sessions {
+  /** How long after its last change a stored session ends. */
+  expire_after?: Spanned5 | null;
+  /** An environment variable whose value encrypts them. */
+  key_from_env?: string | null;
+}
+
+/** A value with the place where the policy wrote it. */
+export type Spanned5 = string;
+
 export interface Data {
   legal_basis?: string | null;
   /** For each tool, the result fields that the model may see and why. The others are dropped. */
@@ -377,6 +534,7 @@ export interface Policy {
   opt_out?: OptOut | null;
   routines?: Record<string, Routine>;
   approvals?: Approvals;
+  sessions?: Sessions;
   data?: Data;
   vendors?: Vendor[];
   /** How long the files in each folder are kept. */

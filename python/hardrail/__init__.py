@@ -4,9 +4,9 @@ from ._errors import HardrailError, NotAllowed, PolicyError, ToolError
 from ._guard import Guard
 from ._results import Decision
 from ._session import Session
-from ._stores import MemoryStore, SQLiteStore, Store
+from ._stores import MemoryStore, RedisStore, SQLiteStore, Store
 from ._stream import Stream
-from ._types import ComplianceResult, Digest, DigestSummary, Finding, Reply, Verdict, Violation
+from ._types import ComplianceResult, Digest, DigestSummary, Finding, PendingCall, Reply, Verdict, Violation
 
 __all__ = [
     "ComplianceResult",
@@ -18,7 +18,9 @@ __all__ = [
     "HardrailError",
     "MemoryStore",
     "NotAllowed",
+    "PendingCall",
     "PolicyError",
+    "RedisStore",
     "Reply",
     "SQLiteStore",
     "Session",

@@ -1,83 +1,134 @@
-"""What the framework adapters share."""
+"""A session as the framework adapters use it. Each method is one call of the core."""
 
 from __future__ import annotations
 
 import json
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeVar
 
-from . import _results
+from ._calls import OnSession, OnStream
 from ._guard import Guard
+from ._host import Handle
+from ._native import SessionEngine, StreamEngine
 from ._results import Decision
 from ._session import Session
-from ._stores import Store
+from ._stores import MemoryStore, Store
+from ._types import Author, Consent, Delivery, Exchange
 
 Facts = Callable[[str, dict[str, Any]], Mapping[str, Any]]
 """Gives the host's facts for a tool and its arguments, placeholders restored."""
 
 CHECK_TOOL = "check_compliance"
-MAX_SESSIONS = 10_000
+T = TypeVar("T")
+
+
+class Reader:
+    """Takes in what a model will read, within one exchange with the store."""
+
+    def __init__(self, core: Handle[SessionEngine]) -> None:
+        self._core = core
+
+    def recall(self, part: Any, author: Author = "other", tool: str | None = None) -> Any:
+        return self._core.call(OnSession.recall(part, author, tool), (part, False, None))
+
+    def recall_json(self, text: str) -> str:
+        return self._core.call(OnSession.recall_json(text))
+
+    def recall_blocks(self, content: Any, author: Author = "other", tool: str | None = None) -> Any:
+        if tool is not None:
+            self.recall(None, tool=tool)
+        return map_texts(content, lambda text: self.recall(text, author))
+
+    def admits_hosted(self, tool: str) -> bool:
+        return self._core.call(OnSession.admit_hosted(tool))
+
+    def observe(self, decision: Decision, result: Any) -> Any:
+        call = OnSession.observe(decision.tool, decision.ticket, decision.args, result)
+        return self._core.call(call, (result, False, None))
+
+    def observe_error(self, decision: Decision, message: str) -> str:
+        return self._core.call(OnSession.observe_error(decision.tool, decision.ticket, decision.args, message))
 
 
 class Conversation:
-    """A session, as an adapter uses it."""
-
     def __init__(self, session: Session, facts: Facts | None) -> None:
         self.session, self._facts = session, facts
 
-    def recall(self, part: Any, *, by_user: bool = False, tool: str | None = None) -> Any:
-        return self.session._call("recall", part, "user" if by_user else "other", tool, shape_of=0)
+    async def read(self, work: Callable[[Reader], T]) -> T:
+        """`work` may run more than once, so it must change nothing that it is given."""
+        return await self.session._link.run(lambda core: work(Reader(core)))
 
-    def recall_json(self, text: str) -> str:
-        """Redacts a tool call's arguments, which stay valid JSON."""
-        value = parse(text)
-        seen = self.recall(value)
-        return text if seen == value else seen if isinstance(seen, str) else json.dumps(seen, ensure_ascii=False)
+    async def turn(self, *, is_json: bool) -> Turn:
+        stream = await self.session._link.run(lambda core: Handle(core.native.turn(is_json), core.ask))
+        return Turn(self.session, stream, is_json)
 
-    def recall_blocks(self, content: Any, *, by_user: bool = False, tool: str | None = None) -> Any:
-        self.recall(None, tool=tool)
-        return map_texts(content, lambda text: self.recall(text, by_user=by_user))
+    async def restore_arguments(self, tool: str, args: dict[str, Any]) -> Any:
+        return await self.session._call(OnSession.restore_arguments(tool, args))
 
-    def admits_hosted(self, tool: str) -> bool:
-        return bool(self.session._call("admit_hosted", tool))
+    async def pause(self, tool: str, args: dict[str, Any], call_id: str) -> Decision:
+        return await self.session._decide(OnSession.pause(tool, args, await self._known(tool, args), call_id), args)
 
-    def may_show(self, text: str) -> bool:
-        return bool(self.session._call("may_show", text))
+    async def resume(self, tool: str, args: dict[str, Any], call_id: str, consent: Consent | None) -> Decision:
+        facts = await self._known(tool, args)
+        return await self.session._decide(OnSession.resume(tool, args, facts, call_id, consent), args)
 
-    def pause(self, tool: str, args: dict[str, Any], call_id: str) -> Decision:
-        return self._decide("pause", tool, args, call_id)
+    async def _known(self, tool: str, args: dict[str, Any]) -> Mapping[str, Any] | None:
+        return self._facts(tool, await self.session.arestore(args)) if self._facts else None
 
-    def commit(self, tool: str, args: dict[str, Any], call_id: str, approved_by: str | None) -> Decision:
-        if approved_by is None:
-            return self._decide("commit", tool, args, None)
-        return self._decide("resume", tool, args, call_id, approved_by)
-
-    def _decide(self, operation: str, tool: str, args: dict[str, Any], *rest: str | None) -> Decision:
-        facts = self._facts and self._facts(tool, self.session.restore(args))
-        fields = self.session._call(operation, tool, args, facts, *rest)
-        allowed = fields.pop("args", None)
-        return _results.decision(tuple(fields.values()), allowed)
+    async def perform(
+        self, decision: Decision, call: Callable[[], Awaitable[T]], observe: Callable[[Reader, T], T]
+    ) -> T:
+        """Runs an allowed call. Its exception goes on to the framework, which has its own use for it."""
+        with self.session._running(decision):
+            try:
+                result = await call()
+            except Exception as error:
+                failure = error
+                await self.session.aobserve_error(decision, error)
+            else:
+                return await self.read(lambda reader: observe(reader, result))
+        raise failure
 
 
 class Conversations:
-    """A session for each conversation: in the store, or else the most recent ones in memory."""
+    """A session for each conversation, in the store. Only `sessions.expire_after` ends one."""
 
     def __init__(self, guard: Guard, store: Store | None, facts: Facts | None, routine: str | None) -> None:
-        self._guard, self._store, self._facts, self._routine = guard, store, facts, routine
-        self._recent: OrderedDict[str, Conversation] = OrderedDict()
-        self._lock = threading.Lock()
+        self._guard, self._facts, self._routine = guard, facts, routine
+        self._store = MemoryStore() if store is None else store
 
     def __getitem__(self, id: str) -> Conversation:
-        with self._lock:
-            if id not in self._recent:
-                session = self._guard.session(id=id, store=self._store, routine=self._routine)
-                self._recent[id] = Conversation(session, self._facts)
-            self._recent.move_to_end(id)
-            if len(self._recent) > MAX_SESSIONS:
-                self._recent.popitem(last=False)
-            return self._recent[id]
+        return Conversation(self._guard._unopened({"id": id, "routine": self._routine}, self._store), self._facts)
+
+    def unstored(self) -> Conversation:
+        return Conversation(self._guard.session(routine=self._routine), self._facts)
+
+
+class Turn:
+    """One response of the model: whole, and then perhaps rewritten; or streamed."""
+
+    def __init__(self, session: Session, stream: Handle[StreamEngine], is_json: bool) -> None:
+        self._session, self._stream, self._is_json = session, stream, is_json
+        self._state: object = None
+        self.push = stream.native.push
+        self.exchanges: list[Exchange] = []
+        """What to add to the history before asking the model again."""
+
+    async def submit(self, text: str, outputs: list[Any]) -> Delivery | None:
+        """None if the model is to be asked again."""
+        step = await self._session._call(OnSession.respond(self._state, text, outputs, self._is_json))
+        self._state = step.state
+        self.exchanges += [step.exchange] if step.exchange else []
+        return step.delivery
+
+    async def finish(self, text: str, outputs: list[Any]) -> Delivery:
+        delivery = self._stream.call(OnStream.finish_turn(text, outputs))
+        # The next turn may be another worker's, so what the stream has noted goes to the store now.
+        await self._session._refresh()
+        return delivery
+
+    def may_show(self, text: str) -> bool:
+        return self._stream.call(OnStream.may_show(text))
 
 
 def parse(text: str) -> Any:

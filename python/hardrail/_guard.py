@@ -1,19 +1,22 @@
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, TypeVar, overload
+from typing import Any, Literal, TypeVar, cast, overload
 
 from . import _results
-from ._host import Audit, Clock, Files, Host, StrPath
+from ._calls import OnGuard
+from ._host import Audit, Clock, Files, Handle, StrPath, supplied, unsupplied
+from ._link import Link, StoreIsAsync, now
 from ._native import Engine, decode
 from ._results import Decision
 from ._session import Session
 from ._speaker import Speaker
 from ._stores import Store
 from ._stream import Stream
-from ._types import Digest, DigestSummary, Finding, Verdict
+from ._types import ComplianceResult, Digest, DigestRequest, Finding, Opening, Step, Verdict
 
 T = TypeVar("T")
 
@@ -40,7 +43,7 @@ class Guard(Speaker):
             audit: The path of the audit log, or a function that stores each line of it.
             schemas: Each tool's input schema by name. A policy that names anything else fails to load.
         """
-        self._open(Engine(policy), policy, env, files, clock, audit, schemas)
+        self._open(unsupplied(policy), policy, env, files, clock, audit, schemas)
 
     @classmethod
     def load(
@@ -55,8 +58,8 @@ class Guard(Speaker):
     ) -> Guard:
         """Loads a policy file, and supplies the process's environment and the files beside it."""
         policy, folder = decode(Path(path).read_bytes()), Path(path).absolute().parent
-        guard, engine = cls.__new__(cls), Engine(policy)
-        if audit is None and (log := engine.call("info", [], None)[1]):
+        guard, engine = cls.__new__(cls), unsupplied(policy)
+        if audit is None and (log := engine.call(OnGuard.info()).audit_log):
             audit = folder / log
         guard._open(
             engine,
@@ -71,7 +74,7 @@ class Guard(Speaker):
 
     def _open(
         self,
-        engine: Engine,
+        engine: Handle[Engine],
         policy: object,
         env: Mapping[str, str] | None,
         files: Files | None,
@@ -79,14 +82,13 @@ class Guard(Speaker):
         audit: Audit | None,
         schemas: Mapping[str, Any] | None = None,
     ) -> None:
-        variables, _, fallback = engine.call("info", [], None)
-        self.fingerprint: str = engine.call("fingerprint", [], None)
-        self.fallback: str = fallback
-        self._engine = engine if env is None else engine.with_env({name: env.get(name) for name in variables})
-        self._wordings = _results.Wordings(engine)
-        self._host = Host(self._engine, files, clock, audit)
+        info = engine.call(OnGuard.info())
+        self.fingerprint, self.fallback = info.fingerprint, info.fallback
+        variables = None if env is None else {name: env.get(name) for name in info.variables}
+        self._handle = supplied(engine.native, variables, files, clock, audit)
+        self._engine, self._wordings = self._handle.native, _results.Wordings(self._handle)
         # A copy, so that later changes to the caller's dict do not reach a pickle.
-        self._recipe = (engine.call("copy", [policy], None), env is not None, files, clock, audit)
+        self._recipe = (engine.call(OnGuard.copy(policy)), env is not None, files, clock, audit)
         if schemas is not None:
             self.validate_tools(schemas)
 
@@ -96,13 +98,17 @@ class Guard(Speaker):
     def __setstate__(self, recipe: tuple[Any, ...]) -> None:
         """A pickle holds no value from the environment. The process that opens it reads its own."""
         policy, has_env, files, clock, audit = recipe
-        self._open(Engine(policy), policy, os.environ if has_env else None, files, clock, audit)
+        self._open(unsupplied(policy), policy, os.environ if has_env else None, files, clock, audit)
 
     def __repr__(self) -> str:
         return f"<Guard {self.fingerprint[:12]}>"
 
-    def _call(self, operation: str, *args: Any, shape_of: int | None = None) -> Any:
-        return self._engine.call(operation, args, self._host, shape_of)
+    async def _submit(self, state: object, draft: object) -> Step:
+        return self._handle.call(OnGuard.submit(state, draft))
+
+    def check_compliance(self, draft_text: str) -> ComplianceResult:
+        """Checks a draft against the compliance rules. Call it before you send one, and rewrite a draft that fails."""
+        return self._handle.call(OnGuard.check_compliance(draft_text))
 
     def check(self, draft: str) -> Verdict:
         bare = self._engine.check(draft)
@@ -114,7 +120,7 @@ class Guard(Speaker):
         return [self._wordings.verdict(bare) for bare in self._engine.check_batch(list(drafts))]
 
     def scan(self, text: str) -> list[Finding]:
-        return [Finding(*fields) for fields in self._engine.scan(text)]
+        return self._handle.call(OnGuard.scan(text))
 
     @overload
     def redact(self, value: str) -> str: ...
@@ -122,7 +128,9 @@ class Guard(Speaker):
     def redact(self, value: object) -> Any: ...
     def redact(self, value: object) -> Any:
         """Replaces personal data and secrets in a text, or in a JSON-like value, whose shape is kept."""
-        return self._engine.redact(value) if isinstance(value, str) else self._call("redact", value, shape_of=0)
+        if isinstance(value, str):
+            return self._engine.redact(value)
+        return self._handle.call(OnGuard.redact(value), (value, False, None))
 
     def redact_batch(self, texts: Iterable[str]) -> list[str]:
         """Redacts many texts with the GIL released."""
@@ -132,20 +140,20 @@ class Guard(Speaker):
         self, tool: str, args: Mapping[str, Any] | None = None, facts: Mapping[str, Any] | None = None
     ) -> Decision:
         """Decides a call with no history. Approvals and budgets need a session."""
-        return _results.decision(self._engine.authorize(tool, args, facts, self._host), args)
+        return _results.decision(self._engine.authorize(tool, args, facts, self._handle.ask), args)
 
     def offers(self, tool: str) -> bool:
         """Whether any call of this tool could be allowed or approved."""
-        return bool(self._call("offers", tool))
+        return self._handle.call(OnGuard.offers(tool))
 
     def handoff(self, name: str, value: T) -> T:
         """Returns the value if the policy's handoff of that name admits it, and raises if not."""
-        self._call("handoff", name, value)
+        self._handle.call(OnGuard.handoff(name, value))
         return value
 
     def validate_tools(self, schemas: Mapping[str, Any]) -> None:
         """Raises `PolicyError` if the policy names a tool or an argument that these input schemas do not have."""
-        self._call("validate_tools", schemas)
+        self._handle.call(OnGuard.validate_tools(schemas))
 
     def digest(
         self,
@@ -163,12 +171,11 @@ class Guard(Speaker):
         """What a model may read of these records. `opt_out` is the text of a list that adds to the policy's."""
         columns = {"keep": keep, "tool": tool, "group_by": group_by, "sum": sum, "mean": mean}
         options = {**columns, "min_group": min_group, "decimal": decimal, "opt_out": opt_out}
-        table = self._call("digest", list(records), options)
-        return Digest(table["columns"], table["rows"], DigestSummary(**table["summary"]))
+        return self._handle.call(OnGuard.digest(list(records), cast(DigestRequest, options)))
 
     def stream(self, *, hold: bool = False) -> Stream:
         """With `hold`, nothing is released before `finish`, and a rejected draft releases nothing at all."""
-        return Stream(self._engine.stream(hold), self._host)
+        return Stream(Handle(self._engine.stream(hold), self._handle.ask))
 
     def session(
         self,
@@ -179,7 +186,29 @@ class Guard(Speaker):
         id: str | None = None,
         store: Store | None = None,
     ) -> Session:
-        """Opens a session: a new one, the one in the dump `state`, or the one that `store` holds under `id`."""
-        host = self._host if store is None else self._host.with_store(store)
-        options = {"prompt": prompt, "routine": routine, "state": state, "id": id, "shared": store is not None}
-        return Session(self._engine.session({**options, "seed": os.urandom(16).hex()}, host), host)
+        """Opens a session: a new one, the one in the dump `state`, or the one that `store` holds under `id`.
+
+        If the store is async, the session's first operation opens it there.
+        """
+        session = self._unopened({"prompt": prompt, "routine": routine, "state": state, "id": id}, store)
+        with contextlib.suppress(StoreIsAsync):
+            now(session._refresh())
+        return session
+
+    async def asession(
+        self,
+        prompt: str | None = None,
+        *,
+        routine: str | None = None,
+        state: str | None = None,
+        id: str | None = None,
+        store: Store | None = None,
+    ) -> Session:
+        session = self._unopened({"prompt": prompt, "routine": routine, "state": state, "id": id}, store)
+        await session._refresh()
+        return session
+
+    def _unopened(self, options: Opening, store: Store | None) -> Session:
+        ask, seed = self._handle.ask, os.urandom(16).hex()
+        native = self._engine.session({**options, "seed": seed, "shared": store is not None}, ask)
+        return Session(Link(Handle(native, ask), store))

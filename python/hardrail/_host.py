@@ -1,89 +1,81 @@
-"""The clock, the files, the audit sink and the store, as the core asks for them."""
+"""A native object with its host: the resources that a program supplies in place of the standard ones."""
 
 from __future__ import annotations
 
-import copy
 import os
 import threading
 import time
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from ._native import Engine, decode
-from ._stores import Store
+from ._calls import Call, OnGuard
+from ._native import Engine, SessionEngine, StreamEngine
+from ._types import Resources, Topic
 
 StrPath = str | os.PathLike[str]
 Clock = Callable[[], float | datetime]
 Files = StrPath | Mapping[str, str]
 Audit = StrPath | Callable[[str], object]
+Ask = Callable[[Topic, Any], object]
+
+T = TypeVar("T")
+Native = TypeVar("Native", Engine, SessionEngine, StreamEngine)
 
 
-class Host:
-    """An attribute that is None is a resource that was not supplied."""
+class Handle(Generic[Native]):
+    def __init__(self, native: Native, ask: Ask) -> None:
+        self.native: Native = native
+        self.ask = ask
 
-    read: Callable[[str], dict[str, Any] | None] | None = None
-    record: Callable[[dict[str, Any]], None] | None = None
-    load: Callable[[str], str | None] | None = None
-    swap: Callable[[str, str | None, str], bool] | None = None
+    def call(self, call: Call[T], original: tuple[object, bool, str | None] | None = None) -> T:
+        """`original` is an object whose types the result keeps; whether instances are rebuilt; and in which field."""
+        return call[1](self.native.call(call[0], self.ask, original))
 
-    def __init__(self, engine: Engine, files: Files | None, clock: Clock | None, audit: Audit | None) -> None:
-        self._clock = clock or time.time
-        self._folder: str | None = None
-        if isinstance(files, Mapping):
-            texts, supplied = files, self.now()
-            self.read = lambda name: {"text": texts[name], "modified": supplied} if name in texts else None
-        elif files is not None:
-            folder = self._folder = os.path.realpath(files)
-            self.read = lambda name: _read(Path(folder, name))
-        if callable(audit):
-            self.record = _Chain(engine, audit).record
-        elif audit is not None:
-            path = os.path.abspath(audit)
-            self.record = lambda event: engine.append_audit(path, event)
 
-    def with_store(self, store: Store) -> Host:
-        host = copy.copy(self)
-        host.load, host.swap = store.get, store.swap
-        return host
+def unsupplied(policy: object) -> Handle[Engine]:
+    return Handle(Engine(policy), lambda topic, subject: None)
 
-    def now(self) -> float:
-        moment = self._clock()
+
+def supplied(
+    engine: Engine, env: dict[str, str | None] | None, files: Files | None, clock: Clock | None, audit: Audit | None
+) -> Handle[Engine]:
+    answers: dict[Topic, Callable[[Any], object]] = {}
+    resources: Resources = {"env": env}
+
+    def now(_: None = None) -> float:
+        moment = (clock or time.time)()
         return moment.timestamp() if isinstance(moment, datetime) else moment
 
-    def audits(self) -> bool:
-        return self.record is not None
-
-    def folders(self) -> list[str]:
-        working = os.getcwd()
-        return [working] if self._folder in (None, working) else [str(self._folder), working]
-
-    def link(self, path: str) -> str | None:
-        try:
-            return os.readlink(path)
-        except PermissionError:
-            raise
-        except OSError:
-            return None
-
-
-def _read(path: Path) -> dict[str, Any] | None:
-    try:
-        return {"modified": path.stat().st_mtime, "text": decode(path.read_bytes())}
-    except FileNotFoundError:
-        return None
+    if clock is not None:
+        answers["now"] = now
+    if isinstance(files, Mapping):
+        texts, since = files, now()
+        answers["read"] = lambda name: {"text": texts[name], "modified": since} if name in texts else None
+    elif files is not None:
+        resources["folder"] = os.fspath(files)
+    if callable(audit):
+        answers["record"] = (chain := _Chain(audit)).record
+    elif audit is not None:
+        resources["audit_log"] = os.fspath(audit)
+    resources["topics"] = list(answers)
+    handle = Handle(engine.supplied(resources), lambda topic, subject: answers[topic](subject))
+    if callable(audit):
+        chain.guard = handle
+    return handle
 
 
 class _Chain:
     """Feeds a sink of the user's own. The chain lives as long as the guard."""
 
-    def __init__(self, engine: Engine, sink: Callable[[str], object]) -> None:
-        self._engine, self._sink, self._lock = engine, sink, threading.Lock()
+    guard: Handle[Engine]
+
+    def __init__(self, sink: Callable[[str], object]) -> None:
+        self._sink, self._lock = sink, threading.Lock()
         self._last: str | None = None
 
     def record(self, event: dict[str, Any]) -> None:
         with self._lock:
-            line = self._engine.call("seal", [event, self._last], None)
+            line = self.guard.call(OnGuard.seal(event, self._last))
             self._sink(line)
             self._last = line

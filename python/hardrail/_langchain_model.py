@@ -11,8 +11,9 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, Huma
 from langchain_core.messages.ai import add_usage
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 
-from ._adapter import Conversation
-from ._turn import Turn
+from ._adapter import Conversation, Turn
+from ._link import now
+from ._types import Delivery
 
 
 class GuardedModel(BaseChatModel):
@@ -32,79 +33,68 @@ class GuardedModel(BaseChatModel):
     def bind_tools(self, tools: Sequence[Any], **options: Any) -> GuardedModel:
         return self.model_copy(update={"inner": self.inner.bind_tools(tools, **options)})
 
-    def _begin(self) -> Turn:
-        self.turns.append(Turn(self.conversation, is_json=self.is_structured))
+    async def _begin(self) -> Turn:
+        self.turns.append(await self.conversation.turn(is_json=self.is_structured))
         return self.turns[-1]
 
     def _outputs(self, response: AIMessage) -> list[Any]:
         return [call for call in response.tool_calls if self.is_structured and call["name"] not in self.own_tools]
 
+    def _draft(self, response: AIMessage) -> tuple[str, list[Any]]:
+        return str(response.text), [call["args"] for call in self._outputs(response)]
+
     def _generate(self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any) -> Any:
-        turn, responses = self._begin(), list[AIMessage]()
-        while not responses or not turn.submit(str(responses[-1].text), _args(self._outputs(responses[-1]))):
+        turn, responses, delivery = now(self._begin()), [], None
+        while delivery is None:
             responses.append(self.inner.invoke(_with_feedback(messages, turn), _SILENT, stop=stop, **options))
-        return ChatResult(generations=[ChatGeneration(message=AIMessage(**self._final(turn, responses, turn.text)))])
+            delivery = now(turn.submit(*self._draft(responses[-1])))
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(**self._final(turn, responses, delivery)))])
 
     async def _agenerate(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
     ) -> Any:
-        turn, responses = self._begin(), list[AIMessage]()
-        while not responses or not turn.submit(str(responses[-1].text), _args(self._outputs(responses[-1]))):
+        turn, responses, delivery = await self._begin(), [], None
+        while delivery is None:
             responses.append(await self.inner.ainvoke(_with_feedback(messages, turn), _SILENT, stop=stop, **options))
-        return ChatResult(generations=[ChatGeneration(message=AIMessage(**self._final(turn, responses, turn.text)))])
+            delivery = await turn.submit(*self._draft(responses[-1]))
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(**self._final(turn, responses, delivery)))])
 
     def _stream(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
     ) -> Iterator[ChatGenerationChunk]:
-        turn, chunks = self._begin(), list[Any]()
+        streamed = _Streamed(now(self._begin()))
         for chunk in self.inner.stream(messages, _SILENT, stop=stop, **options):
-            yield from self._push(turn, chunks, chunk)
-        yield self._finish(turn, chunks)
+            yield from streamed.push(chunk)
+        yield now(self._finish(streamed))
 
     async def _astream(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
     ) -> AsyncIterator[ChatGenerationChunk]:
-        turn, chunks = self._begin(), list[Any]()
+        streamed = _Streamed(await self._begin())
         async for chunk in self.inner.astream(messages, _SILENT, stop=stop, **options):
-            for released in self._push(turn, chunks, chunk):
+            for released in streamed.push(chunk):
                 yield released
-        yield self._finish(turn, chunks)
+        yield await self._finish(streamed)
 
-    def _push(self, turn: Turn, chunks: list[Any], chunk: Any) -> Iterator[ChatGenerationChunk]:
-        chunks.append(chunk)
-        released = turn.push(str(chunk.text))
-        if released:
-            # Reasoning must stay ahead of the text, and is whole by now.
-            before = self._blocks(_joined(chunks)) if released == turn.text else []
-            yield ChatGenerationChunk(message=AIMessageChunk(content=_content(before, released)))
+    async def _finish(self, streamed: _Streamed) -> ChatGenerationChunk:
+        response = streamed.response()
+        delivery = await streamed.turn.finish(*self._draft(response))
+        fields = self._final(streamed.turn, [response], delivery)
+        return ChatGenerationChunk(
+            message=AIMessageChunk(**{**fields, "content": delivery.text} if streamed.has_shown else fields)
+        )
 
-    def _finish(self, turn: Turn, chunks: list[Any]) -> ChatGenerationChunk:
-        response, has_shown = _joined(chunks), bool(turn.text)
-        rest = turn.finish(str(response.text), _args(self._outputs(response)))
-        fields = self._final(turn, [response], rest)
-        return ChatGenerationChunk(message=AIMessageChunk(**{**fields, "content": rest} if has_shown else fields))
-
-    def _blocks(self, response: AIMessage) -> list[Any]:
-        """The content beside the text. Tool calls are written anew from `tool_calls`."""
-        blocks = [block for block in response.content if isinstance(block, dict)]
-        kept = [
-            block for block in blocks if block.get("type") not in ("text", "tool_use", "tool_call", "function_call")
-        ]
-        return [block for block in kept if self.conversation.may_show(_words(block))]
-
-    def _final(self, turn: Turn, responses: list[AIMessage], text: str) -> dict[str, Any]:
+    def _final(self, turn: Turn, responses: list[AIMessage], delivery: Delivery) -> dict[str, Any]:
         response = responses[-1]
-        for call, args in zip(self._outputs(response), turn.outputs, strict=False):
+        for call, args in zip(self._outputs(response), delivery.outputs, strict=False):
             call["args"] = args
         extras = {key: value for key, value in response.additional_kwargs.items() if key != "tool_calls"}
         return {
-            "content": _content(self._blocks(response), text),
-            "tool_calls": response.tool_calls if turn.approved else [],
-            "invalid_tool_calls": response.invalid_tool_calls if turn.approved else [],
+            "content": _content(_blocks(turn, response), delivery.text),
+            "tool_calls": response.tool_calls if delivery.approved else [],
+            "invalid_tool_calls": response.invalid_tool_calls if delivery.approved else [],
             "additional_kwargs": {
-                key: value
-                for key, value in extras.items()
-                if key != "parsed" and self.conversation.may_show(_words(value))
+                key: value for key, value in extras.items() if key != "parsed" and turn.may_show(_words(value))
             },
             "response_metadata": {key: value for key, value in response.response_metadata.items() if key != "logprobs"},
             "usage_metadata": functools.reduce(add_usage, [one.usage_metadata for one in responses]),
@@ -114,12 +104,27 @@ class GuardedModel(BaseChatModel):
 _SILENT: Any = {"callbacks": []}
 
 
-def _args(calls: list[Any]) -> list[Any]:
-    return [call["args"] for call in calls]
+class _Streamed:
+    def __init__(self, turn: Turn) -> None:
+        self.turn, self.has_shown, self._chunks = turn, False, list[Any]()
+
+    def push(self, chunk: Any) -> Iterator[ChatGenerationChunk]:
+        self._chunks.append(chunk)
+        if released := self.turn.push(str(chunk.text)):
+            # Reasoning must stay ahead of the text, and is whole by now.
+            before, self.has_shown = [] if self.has_shown else _blocks(self.turn, self.response()), True
+            yield ChatGenerationChunk(message=AIMessageChunk(content=_content(before, released)))
+
+    def response(self) -> Any:
+        first, *rest = self._chunks or [AIMessageChunk(content="")]
+        return first + rest if rest else first
 
 
-def _joined(chunks: list[Any]) -> Any:
-    return chunks[0] + chunks[1:] if len(chunks) > 1 else chunks[0] if chunks else AIMessageChunk(content="")
+def _blocks(turn: Turn, response: AIMessage) -> list[Any]:
+    """The content beside the text. Tool calls are written anew from `tool_calls`."""
+    blocks = [block for block in response.content if isinstance(block, dict)]
+    kept = [block for block in blocks if block.get("type") not in ("text", "tool_use", "tool_call", "function_call")]
+    return [block for block in kept if turn.may_show(_words(block))]
 
 
 def _content(blocks: list[Any], text: str) -> Any:
@@ -134,4 +139,4 @@ def _words(value: Any) -> str:
 
 
 def _with_feedback(messages: list[BaseMessage], turn: Turn) -> list[BaseMessage]:
-    return messages + [one for draft, feedback in turn.exchanges for one in (AIMessage(draft), HumanMessage(feedback))]
+    return messages + [said for one in turn.exchanges for said in (AIMessage(one.draft), HumanMessage(one.feedback))]

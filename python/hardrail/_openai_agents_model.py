@@ -10,8 +10,7 @@ from typing import Any
 from agents import FunctionTool, Model, ModelResponse, ModelSettings, Tool, Usage
 from openai.types import responses
 
-from ._adapter import Conversation
-from ._turn import Turn
+from ._adapter import Conversation, Reader, Turn
 
 LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 QUIET_EVENTS = ("response.created", "response.in_progress", "response.queued", "error")
@@ -31,27 +30,21 @@ class GuardedModel(Model):
     async def close(self) -> None:
         await self._inner.close()
 
-    def _begin(
+    async def _begin(
         self, system: str | None, items: Any, settings: ModelSettings, tools: list[Tool], schema: Any
     ) -> tuple[Turn, list[Any]]:
         """The turn, and the leading arguments for the real model."""
-        conversation, self.was_used = self._conversation, True
+        self.was_used = True
         items = [{"role": "user", "content": items}] if isinstance(items, str) else items
         names = {item.get("call_id"): item["name"] for item in items if "name" in item}
-        history = [self._recalled(item, names) for item in items]
-        tools = [tool for tool in tools if isinstance(tool, FunctionTool) or conversation.admits_hosted(tool.name)]
-        turn = Turn(conversation, is_json=schema is not None and not schema.is_plain_text())
-        return turn, [conversation.recall(system), history, settings, tools, schema]
 
-    def _recalled(self, item: dict[str, Any], tool_names: dict[str, str]) -> dict[str, Any]:
-        conversation, item = self._conversation, dict(item)
-        if "content" in item and item.get("type") != "reasoning":
-            item["content"] = conversation.recall_blocks(item["content"], by_user=item.get("role") == "user")
-        if isinstance(item.get("arguments"), str):
-            item["arguments"] = conversation.recall_json(item["arguments"])
-        if "output" in item:
-            item["output"] = conversation.recall_blocks(item["output"], tool=tool_names.get(item.get("call_id", "")))
-        return item
+        def seen(reader: Reader) -> list[Any]:
+            history = [_recalled(reader, item, names) for item in items]
+            offered = [tool for tool in tools if isinstance(tool, FunctionTool) or reader.admits_hosted(tool.name)]
+            return [reader.recall(system), history, settings, offered, schema]
+
+        leading = await self._conversation.read(seen)
+        return await self._conversation.turn(is_json=schema is not None and not schema.is_plain_text()), leading
 
     async def get_response(
         self,
@@ -63,15 +56,22 @@ class GuardedModel(Model):
         *rest: Any,
         **options: Any,
     ) -> ModelResponse:
-        turn, (system, history, *others) = self._begin(system_instructions, input, model_settings, tools, output_schema)
+        turn, (system, history, *others) = await self._begin(
+            system_instructions, input, model_settings, tools, output_schema
+        )
         usage = Usage()
         while True:
             response = await self._inner.get_response(system, history, *others, *rest, **options)
             usage.add(response.usage)
-            if turn.submit(_text(response.output)):
-                return dataclasses.replace(response, output=self._output(turn, response.output), usage=usage)
-            draft, feedback = turn.exchanges[-1]
-            history = [*history, {"role": "assistant", "content": draft}, {"role": "user", "content": feedback}]
+            if delivery := await turn.submit(_text(response.output), []):
+                output = _output(turn, response.output, delivery.text, delivery.approved)
+                return dataclasses.replace(response, output=output, usage=usage)
+            last = turn.exchanges[-1]
+            history = [
+                *history,
+                {"role": "assistant", "content": last.draft},
+                {"role": "user", "content": last.feedback},
+            ]
 
     async def stream_response(
         self,
@@ -84,40 +84,53 @@ class GuardedModel(Model):
         **options: Any,
     ) -> AsyncIterator[Any]:
         """The raw text recurs in many events, so all that could hold any are dropped and made anew."""
-        turn, leading = self._begin(system_instructions, input, model_settings, tools, output_schema)
+        turn, leading = await self._begin(system_instructions, input, model_settings, tools, output_schema)
         events = _Events()
         event: Any
         async for event in self._inner.stream_response(*leading, *rest, **options):
             if event.type == "response.output_text.delta":
                 guarded = events.text(turn.push(event.delta), event.item_id, event.output_index)
             elif event.type in LAST_EVENTS:
-                unsent = turn.finish(_text(event.response.output))
-                response = event.response.model_copy(update={"output": self._output(turn, event.response.output)})
-                guarded = events.ending(unsent, event.model_copy(update={"response": response}))
+                delivery = await turn.finish(_text(event.response.output), [])
+                output = _output(turn, event.response.output, "".join(events.shown) + delivery.text, delivery.approved)
+                response = event.response.model_copy(update={"output": output})
+                guarded = events.ending(delivery.text, event.model_copy(update={"response": response}))
             else:
                 guarded = iter([event] if event.type in QUIET_EVENTS else [])
             for one in guarded:
                 yield one
 
-    def _output(self, turn: Turn, items: list[Any]) -> list[Any]:
-        """The first message takes all the text. A rejected response calls no tool."""
-        output, may_show = [], self._conversation.may_show
-        first: Any = next((item for item in items if _text([item])), None)
-        for item in items:
-            if item is first:
-                text = responses.ResponseOutputText(type="output_text", text=turn.text, annotations=[])
-                if turn.text.startswith(_text([item])):
-                    text.annotations = getattr(item.content[0], "annotations", [])
-                output.append(item.model_copy(update={"content": [text]}))
-            elif item.type == "message":
-                refusals = [part for part in item.content if part.type == "refusal" and may_show(part.refusal)]
-                output += [item.model_copy(update={"content": refusals})] if refusals else []
-            elif item.type == "reasoning":
-                is_clean = all(may_show(part.text) for part in [*item.summary, *(item.content or [])])
-                output.append(item if is_clean else item.model_copy(update={"summary": [], "content": None}))
-            elif turn.approved:
-                output.append(item)
-        return output
+
+def _recalled(reader: Reader, item: dict[str, Any], tool_names: dict[str, str]) -> dict[str, Any]:
+    item = dict(item)
+    if "content" in item and item.get("type") != "reasoning":
+        item["content"] = reader.recall_blocks(item["content"], "user" if item.get("role") == "user" else "other")
+    if isinstance(item.get("arguments"), str):
+        item["arguments"] = reader.recall_json(item["arguments"])
+    if "output" in item:
+        item["output"] = reader.recall_blocks(item["output"], tool=tool_names.get(item.get("call_id", "")))
+    return item
+
+
+def _output(turn: Turn, items: list[Any], said: str, approved: bool) -> list[Any]:
+    """The first message takes all the text. A rejected response calls no tool."""
+    output, may_show = [], turn.may_show
+    first: Any = next((item for item in items if _text([item])), None)
+    for item in items:
+        if item is first:
+            text = responses.ResponseOutputText(type="output_text", text=said, annotations=[])
+            if said.startswith(_text([item])):
+                text.annotations = getattr(item.content[0], "annotations", [])
+            output.append(item.model_copy(update={"content": [text]}))
+        elif item.type == "message":
+            refusals = [part for part in item.content if part.type == "refusal" and may_show(part.refusal)]
+            output += [item.model_copy(update={"content": refusals})] if refusals else []
+        elif item.type == "reasoning":
+            is_clean = all(may_show(part.text) for part in [*item.summary, *(item.content or [])])
+            output.append(item if is_clean else item.model_copy(update={"summary": [], "content": None}))
+        elif approved:
+            output.append(item)
+    return output
 
 
 def _text(items: list[Any]) -> str:
@@ -131,6 +144,7 @@ class _Events:
     def __init__(self) -> None:
         self._numbers = itertools.count(2)
         self._place: dict[str, Any] | None = None
+        self.shown: list[str] = []
 
     def _make(self, kind: Any, name: str, **fields: Any) -> Any:
         return kind(type=f"response.{name}", sequence_number=next(self._numbers), **fields)
@@ -143,6 +157,7 @@ class _Events:
             part = {"type": "output_text", "text": "", "annotations": []}
             yield self._make(responses.ResponseContentPartAddedEvent, "content_part.added", part=part, **self._place)
         if delta and self._place:
+            self.shown.append(delta)
             yield self._make(
                 responses.ResponseTextDeltaEvent, "output_text.delta", delta=delta, logprobs=[], **self._place
             )

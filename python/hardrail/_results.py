@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from ._calls import OnGuard
 from ._errors import NotAllowed
+from ._host import Handle
 from ._native import Engine
-from ._types import DecisionFields, Reply, Verdict, Violation
+from ._types import Decided, DecisionFields, Verdict, Violation, Wording
 
 
 class Decision(DecisionFields):
@@ -34,34 +36,26 @@ def decision(fields: tuple[Any, ...], args: Any) -> Decision:
     return result
 
 
-class Wordings(dict[int, tuple[bool, dict[str, Any]]]):
-    """By the engine's number: whether a rule blocks, and the fields of a violation of it. Each is fetched once."""
+def decided(result: Decided) -> Decision:
+    of = result.decision
+    return decision((of.outcome, of.rule, of.reason, of.instead, of.tool, of.preview, of.ticket), result.args)
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
 
-    def __missing__(self, number: int) -> tuple[bool, dict[str, Any]]:
-        self[number] = self._engine.call("wording", [number], None)
-        return self[number]
+class Wordings(dict[int, Wording]):
+    """The words of each rule, by the engine's number. Each is fetched once."""
 
-    def verdict(self, bare: tuple[Any, ...] | None) -> Verdict:
+    def __init__(self, guard: Handle[Engine]) -> None:
+        self._guard = guard
+
+    def __missing__(self, number: int) -> Wording:
+        return self.setdefault(number, self._guard.call(OnGuard.wording(number)))
+
+    def verdict(self, bare: tuple[bool, list[list[int]], str | None] | None) -> Verdict:
         """Takes what the engine's `check` gives."""
-        if bare is None:
-            return Verdict(True, [], [], None)
-        places, instruction = bare
-        result = Verdict(instruction is None, [], [], instruction)
+        approved, places, instruction = bare or (True, [], None)
+        result = Verdict(approved, [], [], instruction)
         for number, start, end in places:
-            blocks, of = self[number]
-            violation = Violation(of["rule"], of["message"], of["hint"], of["source"], start, end, of["notice"])
-            (result.violations if blocks else result.warnings).append(violation)
+            of = self[number].violation
+            violation = Violation(of.rule, of.message, of.hint, of.source, start, end, of.notice)
+            (result.violations if self[number].blocks else result.warnings).append(violation)
         return result
-
-
-def verdict(fields: dict[str, Any]) -> Verdict:
-    violations = [Violation(**violation) for violation in fields["violations"]]
-    warnings = [Violation(**warning) for warning in fields["warnings"]]
-    return Verdict(fields["approved"], violations, warnings, fields["instruction"])
-
-
-def reply(fields: dict[str, Any]) -> Reply:
-    return Reply(fields["text"], fields["approved"], [verdict(attempt) for attempt in fields["attempts"]])

@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
 
-from . import _results
+from ._calls import OnStream
 from ._errors import HardrailError
-from ._host import Host
+from ._host import Handle
 from ._native import StreamEngine
 from ._types import Verdict
 
@@ -15,16 +15,16 @@ class Stream:
     push: Callable[[str], str]
     """Takes a chunk and returns the text that may now be shown."""
 
-    def __init__(self, engine: StreamEngine, host: Host) -> None:
-        self._engine, self._host = engine, host
+    def __init__(self, handle: Handle[StreamEngine]) -> None:
+        self._handle = handle
         self._verdict: Verdict | None = None
-        self.push = engine.push
+        self.push = handle.native.push
 
     def finish(self) -> str:
         """Returns the rest, with any missing notice."""
-        rest, verdict = self._engine.finish(self._host)
-        self._verdict = _results.verdict(verdict)
-        return rest
+        ending = self._handle.call(OnStream.finish())
+        self._verdict = ending.verdict
+        return ending.rest
 
     @property
     def verdict(self) -> Verdict:
@@ -36,7 +36,7 @@ class Stream:
     @property
     def blocked(self) -> bool:
         """Whether a forbidden phrase has been found, so that the source may as well be cancelled."""
-        return self._engine.is_blocked()
+        return self._handle.native.is_blocked()
 
     def wrap(self, chunks: Iterable[str | None]) -> Iterator[str]:
         """Pushes each chunk, finishes, and yields what is released. A chunk of None is skipped."""

@@ -2,40 +2,61 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal, NoReturn, TypedDict
+from typing import Any, Literal, NoReturn, TypedDict
 
 
 ErrorCode = Literal["invalid_policy", "invalid_input", "invalid_state", "invalid_handoff", "too_large", "too_deep", "missing_resource", "host_failed", "not_allowed", "tool_failed"]
 
 
+class Opening(TypedDict, total=False):
+    """How to open a session."""
+
+    seed: str
+    """Random text, at least 16 bytes, from which the session's salt and default id come. The core has no randomness."""
+    id: str | None
+    """The session's key in a store."""
+    prompt: str | None
+    """The user's first message."""
+    routine: str | None
+    """The routine that it runs, in which nobody is there to ask."""
+    state: str | None
+    """A dump to go on from."""
+    renew: bool
+    """If the dump has expired, begin anew and do not fail."""
+    shared: bool
+    """The state lives in the host's store, where other workers may change it."""
+
+
+class Resources(TypedDict, total=False):
+    """What a program supplies to a guard."""
+
+    env: dict[str, str | None] | None
+    folder: str | None
+    """For the standard host, which wasm does not have."""
+    audit_log: str | None
+    topics: list[Topic]
+    """What the other language answers itself."""
+
+
+Topic = Literal["now", "read", "folders", "link", "record"]
+
+
 @dataclass(slots=True)
-class Reply:
-    """What may be sent."""
+class Info:
+    """What a binding needs to know of a guard that it has opened."""
 
-    text: str = field(repr=False)
-    """An approved draft, redacted and with any missing notice; or the fallback."""
-    approved: bool
-    """False if `text` is the fallback."""
-    attempts: list[Verdict]
-    """The verdict on each draft as it was written."""
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError("test `.approved`: the object itself would always be true")
+    variables: list[str]
+    audit_log: str | None
+    fallback: str
+    fingerprint: str
 
 
 @dataclass(slots=True)
-class Verdict:
-    """Whether a draft may be sent."""
+class Wording:
+    """A rule's words, as a violation with no place."""
 
-    approved: bool
-    violations: list[Violation]
-    warnings: list[Violation]
-    """Matches of rules with `level: warn`, which do not reject the draft."""
-    instruction: str | None
-    """What to tell the model, if the draft is rejected. It quotes no hidden value."""
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError("test `.approved`: the object itself would always be true")
+    blocks: bool
+    violation: Violation
 
 
 @dataclass(slots=True)
@@ -70,6 +91,120 @@ class Finding:
     end: int
 
 
+class DigestRequest(TypedDict, total=False):
+
+    keep: list[str]
+    """Without it, the fields that the policy's `data.fields` lists."""
+    tool: str | None
+    """Whose `data.fields` to keep, if the policy lists several tools."""
+    group_by: list[str]
+    sum: list[str]
+    """With neither `sum` nor `mean`, groups have both for every kept column of numbers."""
+    mean: list[str]
+    min_group: int
+    """Smaller groups are left out."""
+    decimal: DecimalMark | None
+    opt_out: str | None
+    """The text of an opt-out list, which applies beside the policy's own."""
+
+
+DecimalMark = Literal["point", "comma"]
+
+
+@dataclass(slots=True)
+class Digest:
+    """A digest as a whole."""
+
+    columns: list[str]
+    rows: list[list[str]]
+    summary: DigestSummary
+
+
+@dataclass(slots=True)
+class DigestSummary:
+    """What a digest left out or changed."""
+
+    rows: int
+    opted_out_rows: int
+    skipped_rows: int
+    """Repeated headers, and lines of totals."""
+    redacted_cells: int
+    suppressed_groups: int
+    dropped_columns: list[str]
+
+
+@dataclass(slots=True)
+class Step:
+    """Where a rewrite loop stands. It has either feedback or a reply."""
+
+    state: Any
+    feedback: str | None
+    reply: Reply | None
+
+
+@dataclass(slots=True)
+class Reply:
+    """What may be sent."""
+
+    text: str = field(repr=False)
+    """An approved draft, redacted and with any missing notice; or the fallback."""
+    approved: bool
+    """False if `text` is the fallback."""
+    attempts: list[Verdict]
+    """The verdict on each draft as it was written."""
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("test `.approved`: the object itself would always be true")
+
+
+@dataclass(slots=True)
+class Verdict:
+    """Whether a draft may be sent."""
+
+    approved: bool
+    violations: list[Violation]
+    warnings: list[Violation]
+    """Matches of rules with `level: warn`, which do not reject the draft."""
+    instruction: str | None
+    """What to tell the model, if the draft is rejected. It quotes no hidden value."""
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("test `.approved`: the object itself would always be true")
+
+
+@dataclass(slots=True)
+class Tail:
+    """How to change the end of a log file."""
+
+    remove: int
+    """Bytes of a record that its writer never finished."""
+    text: str = field(repr=False)
+
+
+@dataclass(slots=True)
+class StoreRequest:
+    """What a host must do next."""
+
+    action: StoreAction
+    key: str
+    expected: str | None
+    """For a swap."""
+    value: str | None
+    seconds: int
+    """For an expiry."""
+
+
+StoreAction = Literal["get", "swap", "expire", "run", "done"]
+
+
+@dataclass(slots=True)
+class Decided:
+    """A session's decision, and the arguments if the call is allowed."""
+
+    decision: DecisionFields
+    args: Any
+
+
 @dataclass(slots=True)
 class DecisionFields:
     """Whether a call may run, and why."""
@@ -96,22 +231,60 @@ Outcome = Literal["allow", "ask", "deny"]
 
 
 @dataclass(slots=True)
-class Digest:
-    """A digest as a whole."""
+class PendingCall:
+    """A call that waits for a person."""
 
-    columns: list[str]
-    rows: list[list[str]]
-    summary: DigestSummary
+    id: str
+    """Names it to `approve` and `reject`, in any process."""
+    tool: str
+    """As `group.tool`."""
+    preview: str = field(repr=False)
+    """The call with its real values, for the person who approves it."""
+    reason: str
+    """Why it waits."""
+
+
+class Consent(TypedDict, total=False):
+    """What a person answered when a framework or a client put a call to them."""
+
+    approved: bool
+    by: str
+
+
+Author = Literal["user", "unknown", "other"]
 
 
 @dataclass(slots=True)
-class DigestSummary:
-    """What a digest left out or changed."""
+class TurnStep:
+    """The same for a framework's response. It has either an exchange or a delivery."""
 
-    rows: int
-    opted_out_rows: int
-    skipped_rows: int
-    """Repeated headers, and lines of totals."""
-    redacted_cells: int
-    suppressed_groups: int
-    dropped_columns: list[str]
+    state: Any
+    exchange: Exchange | None
+    delivery: Delivery | None
+
+
+@dataclass(slots=True)
+class Exchange:
+    """A rejected draft and the feedback on it, which the next request adds to the history."""
+
+    draft: str
+    feedback: str
+
+
+@dataclass(slots=True)
+class Delivery:
+    """What takes the place of a response."""
+
+    approved: bool
+    """Whether the response's tool calls may go on. If not, `text` ends with the fallback."""
+    text: str = field(repr=False)
+    """At the end of a stream, only what has not been released yet."""
+    outputs: list[Any]
+
+
+@dataclass(slots=True)
+class Ending:
+    """The end of a stream."""
+
+    rest: str
+    verdict: Verdict | None

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
+import json
+import threading
 import uuid
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
@@ -15,13 +19,15 @@ from langgraph.types import Command, interrupt
 from typing_extensions import NotRequired
 
 from . import Decision, Guard, HardrailError, Session, Store
-from ._adapter import Conversation, Conversations, Facts, map_texts, with_defaults
+from ._adapter import Conversation, Conversations, Facts, Reader, Turn, map_texts, with_defaults
 from ._langchain_model import GuardedModel
-from ._turn import Turn
+from ._link import now
+from ._types import Consent
 
 __all__ = ["Hardrail"]
 
 ToolResult = ToolMessage | Command[Any]
+_MAX_RUNS = 10_000
 
 
 class _State(AgentState[Any]):
@@ -38,35 +44,57 @@ class Hardrail(AgentMiddleware[_State, Any]):
     ) -> None:
         self._conversations = Conversations(guard, store, facts, routine)
         self.tools = [tool(guard.check_compliance)]
+        # A run with no thread cannot be resumed, so its session need not be kept for ever.
+        self._runs: OrderedDict[str, Conversation] = OrderedDict()
+        self._lock = threading.Lock()
 
     def session(self, thread_id: str) -> Session:
         return self._conversations[thread_id].session
 
     def before_agent(self, state: _State, runtime: Any) -> dict[str, Any]:
-        return {"hardrail_run": uuid.uuid4().hex}
+        run = uuid.uuid4().hex
+        with self._lock:
+            if not _thread(runtime):
+                self._runs[run] = self._conversations.unstored()
+            if len(self._runs) > _MAX_RUNS:
+                self._runs.popitem(last=False)
+        return {"hardrail_run": run}
 
     def _conversation(self, request: ModelRequest[Any] | ToolCallRequest) -> Conversation:
-        info = request.runtime.execution_info
-        return self._conversations[str(info and info.thread_id or dict(request.state)["hardrail_run"])]
+        if thread := _thread(request.runtime):
+            return self._conversations[thread]
+        with self._lock:
+            if (run := dict(request.state)["hardrail_run"]) not in self._runs:
+                message = "this run has no thread_id, and was idle while 10,000 others began; give it one"
+                raise HardrailError(message, "invalid_state")
+            self._runs.move_to_end(str(run))
+            return self._runs[str(run)]
 
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
-        guarded, turns = self._guarded(request)
+        guarded, turns = now(self._guarded(request))
         return _checked(handler(guarded), turns)
 
     async def awrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
     ) -> ModelResponse[Any]:
-        guarded, turns = self._guarded(request)
+        guarded, turns = await self._guarded(request)
         return _checked(await handler(guarded), turns)
 
-    def _guarded(self, request: ModelRequest[Any]) -> tuple[ModelRequest[Any], list[Turn]]:
+    async def _guarded(self, request: ModelRequest[Any]) -> tuple[ModelRequest[Any], list[Turn]]:
         conversation = self._conversation(request)
         names = {call["id"]: call["name"] for sent in request.messages for call in getattr(sent, "tool_calls", [])}
-        messages = [_recalled(conversation, message, names) for message in request.messages]
-        system = request.system_message and _recalled(conversation, request.system_message, names)
-        tools = [one for one in request.tools if isinstance(one, BaseTool) or conversation.admits_hosted(_name(one))]
+
+        def seen(reader: Reader) -> dict[str, Any]:
+            return {
+                "messages": [_recalled(reader, message, names) for message in request.messages],
+                "system_message": request.system_message and _recalled(reader, request.system_message, names),
+                "tools": [
+                    one for one in request.tools if isinstance(one, BaseTool) or reader.admits_hosted(_name(one))
+                ],
+            }
+
         model = GuardedModel(
             inner=request.model,
             conversation=conversation,
@@ -78,44 +106,54 @@ class Hardrail(AgentMiddleware[_State, Any]):
             tags=request.model.tags,
             cache=False,
         )
-        return request.override(model=model, messages=messages, system_message=system, tools=tools), model.turns
+        return request.override(model=model, **await conversation.read(seen)), model.turns
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], ToolResult]) -> ToolResult:
-        admitted = self._admit(request)
-        return admitted if isinstance(admitted, ToolMessage) else self._observe(*admitted, handler(admitted[0]))
+        async def call(request: ToolCallRequest) -> ToolResult:
+            return handler(request)
+
+        return now(self.awrap_tool_call(request, call))
 
     async def awrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[ToolResult]]
     ) -> ToolResult:
-        admitted = self._admit(request)
-        return admitted if isinstance(admitted, ToolMessage) else self._observe(*admitted, await handler(admitted[0]))
-
-    def _admit(self, request: ToolCallRequest) -> tuple[ToolCallRequest, Decision | None] | ToolMessage:
+        conversation, call = self._conversation(request), request.tool_call
+        name, call_id, consent = call["name"], str(call["id"]), None
+        if request.tool is self.tools[0] and isinstance(draft := call["args"].get("draft_text"), str):
+            result = await conversation.session.acheck_compliance(draft)
+            return ToolMessage(json.dumps(result, ensure_ascii=False), name=name, tool_call_id=call_id)
         if request.tool is self.tools[0]:
-            return request, None
-        conversation, call, approver = self._conversation(request), request.tool_call, None
-        name, call_id = call["name"], str(call["id"])
+            return await handler(request)
         args = with_defaults(call["args"], request.tool.args if request.tool else {})
-        decision = conversation.pause(name, args, call_id)
+        decision = await conversation.pause(name, args, call_id)
         if decision.outcome == "ask":
-            answer = interrupt({"tool": decision.tool, "reason": decision.reason, "preview": decision.preview})
-            answer = answer if isinstance(answer, dict) else {"approved": answer}
-            if answer.get("approved") is not True:
-                conversation.session.reject(decision, answer.get("by", "the user"))
-            else:
-                approver = answer.get("by", "the user")
-        decision = conversation.commit(name, args, call_id, approver)
+            consent = _consent(
+                interrupt({"tool": decision.tool, "reason": decision.reason, "preview": decision.preview})
+            )
+        decision = await conversation.resume(name, args, call_id, consent)
         if decision.outcome != "allow":
             return ToolMessage(decision.explanation, name=name, tool_call_id=call_id, status="error")
-        return request.override(tool_call={**call, "args": decision.args}), decision
+        run = functools.partial(handler, request.override(tool_call={**call, "args": decision.args}))
+        return await conversation.perform(decision, run, functools.partial(_observed, decision))
 
-    def _observe(self, request: ToolCallRequest, decision: Decision | None, result: ToolResult) -> ToolResult:
-        session, update = self._conversation(request).session, getattr(result, "update", None)
-        for message in update.get("messages", []) if isinstance(update, dict) else [result]:
-            if decision is not None and isinstance(message, ToolMessage):
-                observe = session._observe_failure if message.status == "error" else session.observe
-                message.content = map_texts(message.content, functools.partial(observe, decision))
-        return result
+
+def _thread(runtime: Any) -> str:
+    return str(runtime.execution_info and runtime.execution_info.thread_id or "")
+
+
+def _consent(answer: Any) -> Consent:
+    answer = answer if isinstance(answer, dict) else {"approved": answer}
+    return {"approved": answer.get("approved") is True, "by": answer.get("by", "the user")}
+
+
+def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
+    if isinstance(result, ToolMessage):
+        observe = reader.observe_error if result.status == "error" else reader.observe
+        return result.model_copy(update={"content": map_texts(result.content, functools.partial(observe, decision))})
+    if isinstance(result, Command) and isinstance(result.update, dict) and "messages" in result.update:
+        messages = [_observed(decision, reader, message) for message in result.update["messages"]]
+        return dataclasses.replace(result, update={**result.update, "messages": messages})
+    return result
 
 
 def _name(one: BaseTool | dict[str, Any]) -> str:
@@ -128,11 +166,11 @@ def _checked(response: ModelResponse[Any], turns: list[Turn]) -> ModelResponse[A
     return response
 
 
-def _recalled(conversation: Conversation, message: Any, tool_names: dict[str, str]) -> Any:
+def _recalled(reader: Reader, message: Any, tool_names: dict[str, str]) -> Any:
     # A summary of the history comes as a human message that names its source.
     by_user = isinstance(message, HumanMessage) and "lc_source" not in message.additional_kwargs
     source = tool_names.get(message.tool_call_id, message.name) if isinstance(message, ToolMessage) else None
-    fields = {"content": conversation.recall_blocks(message.content, by_user=by_user, tool=source)}
+    fields = {"content": reader.recall_blocks(message.content, "user" if by_user else "other", source)}
     if isinstance(message, AIMessage):
-        fields["tool_calls"] = [{**call, "args": conversation.recall(call["args"])} for call in message.tool_calls]
+        fields["tool_calls"] = [{**call, "args": reader.recall(call["args"])} for call in message.tool_calls]
     return message.model_copy(update=fields)

@@ -29,8 +29,9 @@ from agents import (
 from agents.tool_context import ToolContext
 
 from . import Decision, HardrailError, Session
-from ._adapter import Conversation, Facts, map_texts, parse, with_defaults
+from ._adapter import CHECK_TOOL, Conversation, Facts, Reader, map_texts, parse, with_defaults
 from ._openai_agents_model import GuardedModel
+from ._types import Consent
 
 __all__ = ["guarded"]
 
@@ -79,7 +80,7 @@ class _Guarding:
         fields = {field.name: getattr(original, field.name) for field in dataclasses.fields(Agent) if field.init}
         fields |= {
             "model": model,
-            "tools": [*map(self.tool, original.tools), function_tool(self._conversation.session.check_compliance)],
+            "tools": [*map(self.tool, original.tools), self._checker()],
             "output_guardrails": [*original.output_guardrails, OutputGuardrail(was_guarded, "hardrail")],
         }
         agent = _GuardedAgent(**fields, guarding=self)
@@ -88,6 +89,12 @@ class _Guarding:
             self.agent(one) if isinstance(one, Agent) else self._handoff(one) for one in original.handoffs
         ]
         return agent
+
+    def _checker(self) -> Tool:
+        session = self._conversation.session
+        return function_tool(
+            session.acheck_compliance, name_override=CHECK_TOOL, description_override=session.check_compliance.__doc__
+        )
 
     def _handoff(self, original: Handoff[Any, Any]) -> Handoff[Any, Any]:
         async def invoke(context: RunContextWrapper[Any], arguments: str) -> Agent[Any]:
@@ -107,7 +114,7 @@ class _Guarding:
         properties = original.params_json_schema.get("properties", {})
 
         async def needs_approval(context: RunContextWrapper[Any], args: dict[str, Any], call_id: str) -> bool:
-            outcome = conversation.pause(name, with_defaults(args, properties), call_id).outcome
+            outcome = (await conversation.pause(name, with_defaults(args, properties), call_id)).outcome
             if outcome != "allow":
                 return outcome == "ask"
             own = original.needs_approval
@@ -120,24 +127,27 @@ class _Guarding:
             args, call_id = parse(arguments or "{}"), context.tool_call_id
             if not isinstance(args, dict):
                 return "The arguments must be a JSON object."
-            approver = self._approver if context.is_tool_approved(original.qualified_name, call_id) else None
-            decision = conversation.commit(name, with_defaults(args, properties), call_id, approver)
+            is_approved = context.is_tool_approved(original.qualified_name, call_id)
+            consent = Consent(approved=True, by=self._approver) if is_approved else None
+            decision = await conversation.resume(name, with_defaults(args, properties), call_id, consent)
             if decision.outcome != "allow":
                 return decision.explanation
-            return self._observe(decision, await original.on_invoke_tool(context, json.dumps(decision.args)))
+            run = functools.partial(original.on_invoke_tool, context, json.dumps(decision.args))
+            return await conversation.perform(decision, run, functools.partial(_observed, decision))
 
         tool = copy.copy(original)
         tool.needs_approval, tool.on_invoke_tool = needs_approval, invoke
         return tool
 
-    def _observe(self, decision: Decision, result: Any) -> Any:
-        """A result is data, or one or more content blocks."""
-        if isinstance(result, list) and result and all(map(_is_block, result)):
-            return [self._observe(decision, block) for block in result]
-        observe = functools.partial(self._conversation.session.observe, decision)
-        if isinstance(result, ToolOutputText):
-            return ToolOutputText(text=observe(result.text))
-        return map_texts(result, observe) if _is_block(result) else observe(result)
+
+def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
+    """A result is data, or one or more content blocks."""
+    if isinstance(result, list) and result and all(map(_is_block, result)):
+        return [_observed(decision, reader, block) for block in result]
+    observe = functools.partial(reader.observe, decision)
+    if isinstance(result, ToolOutputText):
+        return ToolOutputText(text=observe(result.text))
+    return map_texts(result, observe) if _is_block(result) else observe(result)
 
 
 def _is_block(value: object) -> bool:

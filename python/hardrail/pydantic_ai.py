@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import uuid
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -15,8 +16,9 @@ from pydantic_ai.messages import BinaryContent, FileUrl, ToolCallPart
 from pydantic_ai.models import Model
 
 from . import Decision, Guard, Session, Store
-from ._adapter import CHECK_TOOL, Conversation, Conversations, Facts, parse, with_defaults
+from ._adapter import CHECK_TOOL, Conversation, Conversations, Facts, Reader, parse, with_defaults
 from ._pydantic_ai_model import GuardedModel
+from ._types import Consent
 
 __all__ = ["Hardrail"]
 
@@ -47,23 +49,29 @@ class Hardrail(AbstractCapability[Any]):
         bound = copy.copy(self)
         bound._conversation = self._conversations[ctx.conversation_id or ctx.run_id or uuid.uuid4().hex]
         # Tools also add user prompts to the history, so only the run's own prompt vouches.
-        for text in [ctx.prompt] if isinstance(ctx.prompt, str) else ctx.prompt or []:
-            bound._conversation.recall(text if isinstance(text, str) else None, by_user=True)
+        parts = [ctx.prompt] if isinstance(ctx.prompt, str) else ctx.prompt or []
+        await bound._conversation.read(
+            lambda reader: [reader.recall(part, "user") for part in parts if isinstance(part, str)]
+        )
         return bound
 
     def get_wrapper_model(self, model: Model) -> Model:
         return GuardedModel(model, self._conversation)
 
     async def prepare_tools(self, ctx: RunContext[Any], tool_defs: list[ToolDefinition]) -> list[ToolDefinition]:
-        return [tool for tool in tool_defs if tool.kind != "external" or self._conversation.admits_hosted(tool.name)]
+        return await self._conversation.read(
+            lambda reader: [tool for tool in tool_defs if tool.kind != "external" or reader.admits_hosted(tool.name)]
+        )
 
     async def before_tool_validate(
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: ToolDefinition, args: str | dict[str, Any]
     ) -> Any:
         """A placeholder would fail the validation of an address."""
         value = parse(args) if isinstance(args, str) else args
-        restored = self._conversation.session.restore(value)
-        return args if restored == value or tool_def.name == CHECK_TOOL or not isinstance(value, dict) else restored
+        if tool_def.name == CHECK_TOOL or not isinstance(value, dict):
+            return args
+        restored = await self._conversation.restore_arguments(tool_def.name, value)
+        return args if restored in (None, value) else restored
 
     async def wrap_tool_execute(
         self,
@@ -75,22 +83,21 @@ class Hardrail(AbstractCapability[Any]):
         handler: Callable[[dict[str, Any]], Awaitable[Any]],
     ) -> Any:
         if tool_def.name == CHECK_TOOL:
-            return await handler(args)
+            return dict(await self._conversation.session.acheck_compliance(args["draft_text"]))
         written = with_defaults(call.args_as_dict(), tool_def.parameters_json_schema.get("properties", {}))
-        approver = (ctx.tool_call_metadata or {}).get("by", "the user") if ctx.tool_call_approved else None
-        decision = self._conversation.commit(tool_def.name, written, call.tool_call_id, approver)
-        if decision.outcome == "ask":
-            decision = self._conversation.pause(tool_def.name, written, call.tool_call_id)
+        approver = (ctx.tool_call_metadata or {}).get("by", "the user")
+        consent = Consent(approved=True, by=approver) if ctx.tool_call_approved else None
+        decision = await self._conversation.resume(tool_def.name, written, call.tool_call_id, consent)
         if decision.outcome == "ask":
             raise ApprovalRequired({"reason": decision.reason, "preview": decision.preview})
         if decision.outcome == "deny":
             raise SkipToolExecution(decision.explanation)
-        return self._observe(decision, await handler(args))
+        return await self._conversation.perform(decision, lambda: handler(args), functools.partial(_observed, decision))
 
-    def _observe(self, decision: Decision, result: Any) -> Any:
-        if isinstance(result, ToolReturn):
-            return replace(result, return_value=self._observe(decision, result.return_value))
-        if isinstance(result, list) and any(isinstance(item, BinaryContent | FileUrl) for item in result):
-            return [self._observe(decision, item) for item in result]
-        is_file = isinstance(result, BinaryContent | FileUrl)
-        return result if is_file else self._conversation.session.observe(decision, result)
+
+def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
+    if isinstance(result, ToolReturn):
+        return replace(result, return_value=_observed(decision, reader, result.return_value))
+    if isinstance(result, list) and any(isinstance(item, BinaryContent | FileUrl) for item in result):
+        return [_observed(decision, reader, item) for item in result]
+    return result if isinstance(result, BinaryContent | FileUrl) else reader.observe(decision, result)

@@ -1,180 +1,178 @@
-//! Forwards Node's calls to the core. Values cross as JSON text, which V8 reads and writes faster than objects are built.
+//! Forwards Node's calls to the core. Values cross as JSON text, which V8 reads and writes faster than objects are
+//! built through Node-API. The hot calls read their input from a buffer.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use hardrail::bridge::{self, Wordings};
-use hardrail::{Guard, Host, Session, Stream, Unit};
+use hardrail_ffi::hot::{self, Wordings};
+use hardrail_ffi::{Ask, GuardHandle, Question, SessionHandle, StreamHandle, Unit, parse_json, typed, with_utf16};
 use napi::bindgen_prelude::{External, FnArgs, Function, Utf16String};
 use napi::{Env, JsExternal, JsString, Result};
 use napi_derive::napi;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
-type Callback<'a> = Function<'a, FnArgs<(String, String)>, Option<String>>;
+/// Takes `[topic, subject]`, and gives the answer.
+type Callback<'a> = Function<'a, FnArgs<(String,)>, String>;
 
 fn throw(error: hardrail::Error) -> napi::Error {
-    napi::Error::from_reason(bridge::json(&bridge::describe(&error)))
+    napi::Error::from_reason(hardrail_ffi::describe(&error).to_string())
 }
 
-fn host(callback: &Callback<'_>) -> impl Host {
-    bridge::json_host(|operation, args| {
-        callback.call((operation.to_owned(), args).into()).unwrap_or_else(|_| Some(bridge::CALLBACK_FAILED.to_owned()))
-    })
+fn hosted<T>(callback: &Callback<'_>, work: impl FnOnce(Ask) -> hardrail::Result<T>) -> Result<T> {
+    let ask = |Question { topic, subject }| {
+        let answer = callback.call((json!([topic, subject]).to_string(),).into()).ok();
+        hardrail_ffi::answer(answer.and_then(|answer| parse_json(&answer).ok()))
+    };
+    work(&ask).map_err(throw)
 }
 
-fn with_utf8<T>(text: &[u16], work: impl FnOnce(&str) -> hardrail::Result<T>) -> Result<T> {
-    bridge::with_utf16(bytemuck::cast_slice(text), work).map_err(throw)
+fn read<T: DeserializeOwned>(json: &[u16]) -> hardrail::Result<T> {
+    with_utf16(bytemuck::cast_slice(json), parse_json).and_then(typed)
 }
 
-/// For a text that JavaScript has written to the start of its buffer, as UTF-16.
-fn with_text<T>(input: &[u8], length: u32, work: impl FnOnce(&str) -> hardrail::Result<T>) -> Result<T> {
-    let units = input.get(..length as usize).ok_or_else(bridge::not_written);
-    units.and_then(|units| bridge::with_utf16(units, work)).map_err(throw)
+fn call<Call: DeserializeOwned>(
+    request: &[u16],
+    callback: &Callback<'_>,
+    work: impl FnOnce(Call, Ask) -> hardrail::Result<Value>,
+) -> Result<String> {
+    hosted(callback, |ask| work(read(request)?, ask)).map(|result| result.to_string())
 }
 
 pub struct Engine {
-    guard: Guard,
+    handle: GuardHandle,
     wordings: RefCell<Wordings>,
 }
 
-/// A function that takes a handle is far quicker to call than a method of a class.
-fn engine(handle: JsExternal<'_>) -> Result<Rc<Engine>> {
-    handle.get_value::<Rc<Engine>>().cloned()
+fn external(handle: hardrail::Result<GuardHandle>) -> Result<External<Rc<Engine>>> {
+    Ok(Rc::new(Engine { handle: handle.map_err(throw)?, wordings: RefCell::default() }).into())
+}
+
+/// A function that takes an external is far quicker to call than a method of a class.
+fn engine(external: JsExternal<'_>) -> Result<Rc<Engine>> {
+    external.get_value::<Rc<Engine>>().cloned()
+}
+
+/// For a text that JavaScript has written to the start of its buffer, as UTF-16.
+fn with_text(
+    external: JsExternal<'_>,
+    units: hardrail::Result<&[u8]>,
+    work: fn(&hardrail::Guard, &str) -> hardrail::Result<Option<String>>,
+) -> Result<Option<String>> {
+    let engine = engine(external)?;
+    units.and_then(|units| with_utf16(units, |text| work(&engine.handle.guard, text))).map_err(throw)
 }
 
 #[napi]
-pub fn open(policy: String) -> Result<External<Rc<Engine>>> {
-    let guard = bridge::parse(&policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map_err(throw)?;
-    Ok(Rc::new(Engine { guard, wordings: RefCell::default() }).into())
+pub fn open(policy: Utf16String) -> Result<External<Rc<Engine>>> {
+    external(read(&policy).and_then(|policy| GuardHandle::open(&policy, Unit::Utf16)))
 }
 
 #[napi]
-pub fn set_env(handle: JsExternal<'_>, variables: String) -> Result<()> {
-    let engine = handle.get_value::<Rc<Engine>>()?;
-    let guard = bridge::with_env(&engine.guard, &bridge::parse(&variables).map_err(throw)?);
-    *engine = Rc::new(Engine { guard, wordings: engine.wordings.take().into() });
-    Ok(())
+pub fn supplied(guard: JsExternal<'_>, resources: Utf16String) -> Result<External<Rc<Engine>>> {
+    let engine = engine(guard)?;
+    external(read(&resources).and_then(|resources| engine.handle.supplied(resources)))
 }
 
 #[napi]
-pub fn info(handle: JsExternal<'_>) -> Result<String> {
-    Ok(bridge::json(&bridge::info(&engine(handle)?.guard)))
+pub fn check(guard: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<String>> {
+    with_text(guard, hot::written(input, length as usize), hot::check)
 }
 
 #[napi]
-pub fn check(handle: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<String>> {
-    let engine = engine(handle)?;
-    with_text(input, length, |draft| bridge::check_as_text(&engine.guard, draft))
+pub fn redact(guard: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<String>> {
+    with_text(guard, hot::written(input, length as usize), hot::redact)
 }
 
 #[napi]
-pub fn scan(handle: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<String>> {
-    let engine = engine(handle)?;
-    with_text(input, length, |text| bridge::scan(&engine.guard, text))
-}
-
-#[napi]
-pub fn redact(handle: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<String>> {
-    let engine = engine(handle)?;
-    with_text(input, length, |text| bridge::redact(&engine.guard, text))
-}
-
-#[napi]
-pub fn authorize(handle: JsExternal<'_>, input: &[u8], length: u32, callback: Callback<'_>) -> Result<u32> {
-    let engine = engine(handle)?;
-    let call = bridge::written(input, length as usize).and_then(bridge::parse);
-    let decision = call.and_then(|call| bridge::authorize(&engine.guard, &call, &host(&callback))).map_err(throw)?;
+pub fn authorize(guard: JsExternal<'_>, input: &[u8], length: u32, callback: Callback<'_>) -> Result<u32> {
+    let (engine, call) = (engine(guard)?, hot::parse_call(input, length as usize).map_err(throw)?);
+    let decision = hosted(&callback, |ask| hot::authorize(&engine.handle, &call, ask))?;
     Ok(engine.wordings.borrow_mut().number(decision))
 }
 
 #[napi]
-pub fn decision(handle: JsExternal<'_>) -> Result<String> {
-    Ok(engine(handle)?.wordings.borrow().fields())
+pub fn decision(guard: JsExternal<'_>) -> Result<String> {
+    Ok(engine(guard)?.wordings.borrow().last().to_string())
 }
 
 #[napi]
-pub fn preview(handle: JsExternal<'_>) -> Result<Option<String>> {
-    Ok(engine(handle)?.wordings.borrow_mut().take_preview())
+pub fn preview(guard: JsExternal<'_>) -> Result<Option<String>> {
+    Ok(engine(guard)?.wordings.borrow_mut().take_preview())
+}
+
+#[napi(js_name = "call")]
+pub fn call_guard(guard: JsExternal<'_>, request: Utf16String, callback: Callback<'_>) -> Result<String> {
+    let engine = engine(guard)?;
+    call(&request, &callback, |call, ask| engine.handle.call(call, ask))
 }
 
 #[napi]
-pub fn call(handle: JsExternal<'_>, operation: String, args: Utf16String, callback: Callback<'_>) -> Result<String> {
-    let engine = engine(handle)?;
-    with_utf8(&args, |args| {
-        bridge::call_guard(&engine.guard, &operation, bridge::parse(args)?, &host(&callback))
-            .map(|result| bridge::json(&result))
-    })
+pub fn session(guard: JsExternal<'_>, options: Utf16String, callback: Callback<'_>) -> Result<SessionEngine> {
+    let engine = engine(guard)?;
+    hosted(&callback, |ask| engine.handle.session(read(&options)?, ask)).map(SessionEngine)
 }
 
 #[napi]
-pub fn session(handle: JsExternal<'_>, options: String, callback: Callback<'_>) -> Result<SessionEngine> {
-    let engine = engine(handle)?;
-    bridge::parse(&options)
-        .and_then(|options| bridge::open_session(&engine.guard, options, &host(&callback)))
-        .map(SessionEngine)
-        .map_err(throw)
+pub fn stream(guard: JsExternal<'_>, hold: bool) -> Result<StreamEngine> {
+    engine(guard)?.handle.stream(hold).map(StreamEngine).map_err(throw)
 }
 
 #[napi]
-pub fn stream(handle: JsExternal<'_>, hold: bool) -> Result<StreamEngine> {
-    let engine = engine(handle)?;
-    engine.guard.stream(bridge::release(hold)).map(|stream| StreamEngine(Some(stream))).map_err(throw)
-}
-
-#[napi]
-pub fn append_audit(handle: JsExternal<'_>, path: String, event: String) -> Result<()> {
-    let engine = engine(handle)?;
-    let event = bridge::parse(&event).and_then(bridge::typed);
-    event.and_then(|event| hardrail_cli::audit_log::append(&engine.guard, path.as_ref(), event)).map_err(throw)
-}
-
-#[napi]
-pub struct SessionEngine(Session);
+pub struct SessionEngine(SessionHandle);
 
 #[napi]
 impl SessionEngine {
     #[napi]
-    pub fn call(&mut self, operation: String, args: Utf16String, callback: Callback<'_>) -> Result<String> {
-        with_utf8(&args, |args| {
-            bridge::call_session(&mut self.0, &operation, bridge::parse(args)?, &host(&callback))
-                .map(|result| bridge::json(&result))
-        })
+    pub fn call(&mut self, request: Utf16String, callback: Callback<'_>) -> Result<String> {
+        call(&request, &callback, |call, ask| self.0.call(call, ask))
     }
 
     #[napi]
-    pub fn stream(&mut self, hold: bool, callback: Callback<'_>) -> Result<StreamEngine> {
-        self.0.stream(bridge::release(hold), &host(&callback)).map(|stream| StreamEngine(Some(stream))).map_err(throw)
+    pub fn begin(&mut self) -> Result<SessionEngine> {
+        self.0.begin().map(Self).map_err(throw)
+    }
+
+    #[napi]
+    pub fn stream(&mut self, hold: bool) -> Result<StreamEngine> {
+        self.0.stream(hold).map(StreamEngine).map_err(throw)
+    }
+
+    #[napi]
+    pub fn turn(&mut self, is_json: bool) -> Result<StreamEngine> {
+        self.0.turn(is_json).map(StreamEngine).map_err(throw)
+    }
+
+    #[napi]
+    pub fn free(&mut self) {
+        self.0.free();
     }
 }
 
 #[napi]
-pub struct StreamEngine(Option<Stream>);
+pub struct StreamEngine(StreamHandle);
 
 #[napi]
 impl StreamEngine {
     #[napi]
     pub fn push<'env>(&mut self, env: &'env Env, chunk: Utf16String) -> Result<JsString<'env>> {
-        let stream = self.0.as_mut().ok_or_else(|| throw(bridge::stream_ended()))?;
-        with_utf8(&chunk, |chunk| stream.push(chunk).map(|released| env.create_string(released)))?
+        let push = |chunk: &str| self.0.push(chunk).map(|released| env.create_string(released));
+        with_utf16(bytemuck::cast_slice(&chunk), push).map_err(throw)?
     }
 
     #[napi]
-    pub fn finish(&mut self, callback: Callback<'_>) -> Result<String> {
-        self.0
-            .as_mut()
-            .ok_or_else(bridge::stream_ended)
-            .and_then(|stream| bridge::finish(stream, &host(&callback)))
-            .map_err(throw)
+    pub fn call(&mut self, request: Utf16String, callback: Callback<'_>) -> Result<String> {
+        call(&request, &callback, |call, ask| self.0.call(call, ask))
     }
 
     #[napi]
     pub fn is_blocked(&self) -> bool {
-        self.0.as_ref().is_some_and(Stream::is_blocked)
+        self.0.is_blocked()
     }
 
-    /// Gives the memory back without waiting for the garbage collector.
     #[napi]
     pub fn free(&mut self) {
-        self.0 = None;
+        self.0.free();
     }
 }
 

@@ -1,21 +1,23 @@
 //! Forwards Python's calls to the core. The pleasant API is in `python/hardrail`.
 
+mod shape;
 mod values;
 
 use std::borrow::Cow;
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use hardrail::bridge::{self, Foreign};
-use hardrail::{Error, Guard, Host, Outcome, Request, Session, Stream, Unit};
+use hardrail::internal::BareVerdict;
+use hardrail::{Decision, Error, Request};
+use hardrail_ffi::{Ask, GuardHandle, Question, SessionHandle, StreamHandle, Unit, typed};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
-use pythonize::pythonize;
-use serde_json::Value;
+use pyo3::types::PyString;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
-use values::{like, text, to_object, to_value};
+use values::{text, to_object, to_value};
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -24,9 +26,8 @@ const WORTH_DETACHING: usize = 4096;
 
 fn raise(error: Error) -> PyErr {
     Python::attach(|py| {
-        let exception =
-            py.import("hardrail._errors")?.call_method1("from_fields", (to_object(py, &bridge::describe(&error))?,))?;
-        Ok(PyErr::from_value(exception))
+        let fields = to_object(py, &hardrail_ffi::describe(&error))?;
+        Ok(PyErr::from_value(py.import("hardrail._errors")?.call_method1("from_fields", (fields,))?))
     })
     .unwrap_or_else(|failure| failure)
 }
@@ -35,44 +36,37 @@ fn detached<T: Send>(py: Python<'_>, size: usize, work: impl FnOnce() -> hardrai
     if size < WORTH_DETACHING { work() } else { py.detach(work) }.map_err(raise)
 }
 
-/// Runs `work` with a Python object as its host. That object's exception becomes the cause of the error.
+/// Runs `work` with a Python function that answers the core's questions. Its exception becomes the cause of the error.
 fn hosted<T: Send>(
     host: &Object<'_>,
     size: usize,
-    work: impl FnOnce(&dyn Host) -> hardrail::Result<T> + Send,
+    work: impl FnOnce(Ask) -> hardrail::Result<T> + Send,
 ) -> PyResult<T> {
-    let (py, object, cause) = (host.py(), host.as_unbound(), Mutex::new(None));
-    let ask = |py: Python<'_>, operation: &str, args: Value| {
-        let method = object.bind(py).getattr(operation)?;
-        let args = args.as_array().into_iter().flatten().map(|arg| to_object(py, arg)).collect::<PyResult<Vec<_>>>()?;
-        (!method.is_none()).then(|| to_value(&method.call1(PyTuple::new(py, args)?)?)).transpose()
+    let (py, function, cause) = (host.py(), host.as_unbound(), Mutex::new(None));
+    let ask = |Question { topic, subject }| {
+        let answer = Python::attach(|py| {
+            to_value(&function.bind(py).call1((to_object(py, &json!(topic))?, to_object(py, &subject)?))?)
+        });
+        answer.map_err(|failure| cause.lock().unwrap_or_else(PoisonError::into_inner).insert(failure).to_string())
     };
-    let foreign = Foreign(|operation: &str, args| {
-        Python::attach(|py| ask(py, operation, args)).map_err(|failure: PyErr| {
-            let error = bridge::host_failed(operation, &failure.to_string());
-            *cause.lock().unwrap_or_else(PoisonError::into_inner) = Some(failure);
-            error
-        })
-    });
-    let result = detached(py, size, || work(&foreign));
+    let result = detached(py, size, || work(&ask));
     match (cause.into_inner().unwrap_or_else(PoisonError::into_inner), result) {
         (Some(interrupt), _) if !interrupt.is_instance_of::<PyException>(py) => Err(interrupt),
         (cause, result) => result.inspect_err(|error| error.set_cause(py, cause)),
     }
 }
 
-/// Gives the result of an operation in the shape of the argument that it is a version of, if there is one.
-fn call<'py>(
+/// Runs a typed call. Its result takes the shape of the `original` that it is a version of, if there is one.
+fn call<'py, Call: DeserializeOwned + Send>(
+    request: &Object<'py>,
     host: &Object<'py>,
-    args: &Object<'py>,
-    shape_of: Option<usize>,
-    work: impl FnOnce(Value, &dyn Host) -> hardrail::Result<Value> + Send,
+    original: Option<shape::Original<'py>>,
+    work: impl FnOnce(Call, Ask) -> hardrail::Result<Value> + Send,
 ) -> PyResult<Object<'py>> {
-    let values = to_value(args)?;
-    let template = shape_of.map(|index| Ok::<_, PyErr>((values[index].clone(), args.get_item(index)?))).transpose()?;
-    let result = hosted(host, weight(&values), |host| work(values, host))?;
-    match template {
-        Some((before, original)) => like(&result, &before, &original),
+    let request = to_value(request)?;
+    let result = hosted(host, weight(&request), |ask| work(typed(request)?, ask))?;
+    match original {
+        Some(original) => original.shape(result),
         None => to_object(host.py(), &result),
     }
 }
@@ -86,96 +80,10 @@ fn weight(value: &Value) -> usize {
     }
 }
 
-#[pyclass(frozen, module = "hardrail._native")]
-struct Engine(Guard);
-
-#[pymethods]
-impl Engine {
-    #[new]
-    fn new(policy: &Object<'_>) -> PyResult<Self> {
-        bridge::open(&to_value(policy)?, Unit::CodePoints).map(Self).map_err(raise)
-    }
-
-    fn with_env(&self, env: &Object<'_>) -> PyResult<Self> {
-        Ok(Self(bridge::with_env(&self.0, &to_value(env)?)))
-    }
-
-    /// None for a clean draft.
-    fn check<'py>(&self, draft: &Bound<'py, PyString>) -> PyResult<Option<Object<'py>>> {
-        let (py, draft) = (draft.py(), text(draft)?);
-        let verdict = detached(py, draft.len(), || bridge::check(&self.0, &draft))?;
-        Ok(verdict.map(|verdict| pythonize(py, &verdict)).transpose()?)
-    }
-
-    fn check_batch<'py>(&self, py: Python<'py>, drafts: Vec<Bound<'py, PyString>>) -> PyResult<Object<'py>> {
-        let drafts = drafts.iter().map(text).collect::<PyResult<Vec<_>>>()?;
-        let verdicts = detached(py, usize::MAX, || {
-            drafts.iter().map(|draft| bridge::check(&self.0, draft)).collect::<hardrail::Result<Vec<_>>>()
-        })?;
-        Ok(pythonize(py, &verdicts)?)
-    }
-
-    fn scan<'py>(&self, string: &Bound<'py, PyString>) -> PyResult<Vec<(String, u64, u64)>> {
-        let text = text(string)?;
-        Ok(detached(string.py(), text.len(), || self.0.scan(&text))?
-            .into_iter()
-            .map(|finding| (finding.kind, finding.start, finding.end))
-            .collect())
-    }
-
-    fn redact<'py>(&self, string: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyString>> {
-        let text = text(string)?;
-        Ok(changed(string, detached(string.py(), text.len(), || self.0.redact(&text))?))
-    }
-
-    fn redact_batch<'py>(
-        &self,
-        py: Python<'py>,
-        strings: Vec<Bound<'py, PyString>>,
-    ) -> PyResult<Vec<Bound<'py, PyString>>> {
-        let texts = strings.iter().map(text).collect::<PyResult<Vec<_>>>()?;
-        let redacted = detached(py, usize::MAX, || {
-            texts.iter().map(|text| self.0.redact(text)).collect::<hardrail::Result<Vec<_>>>()
-        })?;
-        Ok(strings.iter().zip(redacted).map(|(string, redacted)| changed(string, redacted)).collect())
-    }
-
-    fn authorize<'py>(
-        &self,
-        tool: &Bound<'py, PyString>,
-        args: &Object<'py>,
-        facts: &Object<'py>,
-        host: &Object<'py>,
-    ) -> PyResult<Object<'py>> {
-        let (tool, args, facts) = (text(tool)?, to_value(args)?, to_value(facts)?);
-        let decision = hosted(host, 0, |host| self.0.authorize(Request::new(&tool, &args).with_facts(&facts), host))?;
-        Ok(pythonize(host.py(), &bridge::fields(&decision))?)
-    }
-
-    #[pyo3(signature = (operation, args, host, shape_of=None))]
-    fn call<'py>(
-        &self,
-        operation: &str,
-        args: &Object<'py>,
-        host: &Object<'py>,
-        shape_of: Option<usize>,
-    ) -> PyResult<Object<'py>> {
-        call(host, args, shape_of, |args, host| bridge::call_guard(&self.0, operation, args, host))
-    }
-
-    fn session(&self, options: &Object<'_>, host: &Object<'_>) -> PyResult<SessionEngine> {
-        let options = to_value(options)?;
-        hosted(host, 0, |host| bridge::open_session(&self.0, options, host)).map(SessionEngine)
-    }
-
-    fn stream(&self, hold: bool) -> PyResult<StreamEngine> {
-        self.0.stream(bridge::release(hold)).map(StreamEngine).map_err(raise)
-    }
-
-    fn append_audit(&self, path: PathBuf, event: &Object<'_>) -> PyResult<()> {
-        let record = bridge::typed(to_value(event)?).map_err(raise)?;
-        detached(event.py(), usize::MAX, || hardrail_cli::audit_log::append(&self.0, &path, record))
-    }
+/// None for a draft that is approved with nothing to report.
+fn bare(verdict: BareVerdict) -> Option<(bool, Vec<[u64; 3]>, Option<String>)> {
+    let BareVerdict { approved, places, instruction } = verdict;
+    (!approved || !places.is_empty()).then_some((approved, places, instruction))
 }
 
 fn changed<'py>(original: &Bound<'py, PyString>, text: Cow<str>) -> Bound<'py, PyString> {
@@ -185,47 +93,111 @@ fn changed<'py>(original: &Bound<'py, PyString>, text: Cow<str>) -> Bound<'py, P
     }
 }
 
-#[pyclass(module = "hardrail._native")]
-struct SessionEngine(Session);
+#[pyclass(frozen, module = "hardrail._native")]
+struct Engine(GuardHandle);
 
 #[pymethods]
-impl SessionEngine {
-    #[pyo3(signature = (operation, args, host, shape_of=None))]
-    fn call<'py>(
-        &mut self,
-        operation: &str,
+impl Engine {
+    #[new]
+    fn new(policy: &Object<'_>) -> PyResult<Self> {
+        GuardHandle::open(&to_value(policy)?, Unit::CodePoints).map(Self).map_err(raise)
+    }
+
+    fn supplied(&self, resources: &Object<'_>) -> PyResult<Self> {
+        typed(to_value(resources)?).and_then(|resources| self.0.supplied(resources)).map(Self).map_err(raise)
+    }
+
+    fn check<'py>(&self, draft: &Bound<'py, PyString>) -> PyResult<Object<'py>> {
+        let (py, draft) = (draft.py(), text(draft)?);
+        bare(detached(py, draft.len(), || self.0.guard.internal().check(&draft))?).into_bound_py_any(py)
+    }
+
+    fn check_batch<'py>(&self, py: Python<'py>, drafts: Vec<Bound<'py, PyString>>) -> PyResult<Object<'py>> {
+        let drafts = drafts.iter().map(text).collect::<PyResult<Vec<_>>>()?;
+        let check_all = || drafts.iter().map(|draft| self.0.guard.internal().check(draft).map(bare)).collect();
+        detached::<Vec<_>>(py, usize::MAX, check_all)?.into_bound_py_any(py)
+    }
+
+    fn redact<'py>(&self, string: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyString>> {
+        let text = text(string)?;
+        Ok(changed(string, detached(string.py(), text.len(), || self.0.guard.redact(&text))?))
+    }
+
+    fn redact_batch<'py>(
+        &self,
+        py: Python<'py>,
+        strings: Vec<Bound<'py, PyString>>,
+    ) -> PyResult<Vec<Bound<'py, PyString>>> {
+        let texts = strings.iter().map(text).collect::<PyResult<Vec<_>>>()?;
+        let redacted: Vec<_> =
+            detached(py, usize::MAX, || texts.iter().map(|text| self.0.guard.redact(text)).collect())?;
+        Ok(strings.iter().zip(redacted).map(|(string, redacted)| changed(string, redacted)).collect())
+    }
+
+    /// The decision's fields in the order of their declaration. A tuple crosses faster than a dict.
+    fn authorize<'py>(
+        &self,
+        tool: &Bound<'py, PyString>,
         args: &Object<'py>,
+        facts: &Object<'py>,
         host: &Object<'py>,
-        shape_of: Option<usize>,
     ) -> PyResult<Object<'py>> {
-        call(host, args, shape_of, |args, host| bridge::call_session(&mut self.0, operation, args, host))
+        let (tool, args, facts) = (text(tool)?, to_value(args)?, to_value(facts)?);
+        let Decision { outcome, rule, reason, instead, tool, preview, ticket, .. } =
+            hosted(host, 0, |ask| self.0.authorize(Request::new(&tool, &args).with_facts(&facts), ask))?;
+        (outcome.name(), rule, reason, instead, tool, preview, ticket).into_bound_py_any(host.py())
     }
 
-    /// `authorize` or `commit`: the decision's fields, and the arguments if the call is allowed.
-    fn decide<'py>(
-        &mut self,
-        commit: bool,
-        call: (Bound<'py, PyString>, Object<'py>, Object<'py>),
-        call_id: Option<&str>,
+    #[pyo3(signature = (request, host, original=None))]
+    fn call<'py>(
+        &self,
+        request: &Object<'py>,
         host: &Object<'py>,
-    ) -> PyResult<(Object<'py>, Option<Object<'py>>)> {
-        let (tool, args, facts) = (text(&call.0)?, to_value(&call.1)?, to_value(&call.2)?);
-        let request = Request::new(&tool, &args).with_facts(&facts);
-        let decision = hosted(host, 0, |host| {
-            if commit { self.0.commit(request, call_id, host) } else { self.0.authorize(request, host) }
-        })?;
-        let allowed =
-            (decision.outcome == Outcome::Allow).then(|| like(decision.args().map_err(raise)?, &args, &call.1));
-        Ok((pythonize(host.py(), &bridge::fields(&decision))?, allowed.transpose()?))
+        original: Option<shape::Original<'py>>,
+    ) -> PyResult<Object<'py>> {
+        call(request, host, original, |call, ask| self.0.call(call, ask))
     }
 
-    fn stream(&mut self, hold: bool, host: &Object<'_>) -> PyResult<StreamEngine> {
-        hosted(host, 0, |host| self.0.stream(bridge::release(hold), host)).map(StreamEngine)
+    fn session(&self, options: &Object<'_>, host: &Object<'_>) -> PyResult<SessionEngine> {
+        let options = to_value(options)?;
+        hosted(host, weight(&options), |ask| self.0.session(typed(options)?, ask)).map(SessionEngine)
+    }
+
+    fn stream(&self, hold: bool) -> PyResult<StreamEngine> {
+        self.0.stream(hold).map(StreamEngine).map_err(raise)
     }
 }
 
 #[pyclass(module = "hardrail._native")]
-struct StreamEngine(Stream);
+struct SessionEngine(SessionHandle);
+
+#[pymethods]
+impl SessionEngine {
+    #[pyo3(signature = (request, host, original=None))]
+    fn call<'py>(
+        &mut self,
+        request: &Object<'py>,
+        host: &Object<'py>,
+        original: Option<shape::Original<'py>>,
+    ) -> PyResult<Object<'py>> {
+        call(request, host, original, |call, ask| self.0.call(call, ask))
+    }
+
+    fn begin(&mut self) -> PyResult<Self> {
+        self.0.begin().map(Self).map_err(raise)
+    }
+
+    fn stream(&mut self, hold: bool) -> PyResult<StreamEngine> {
+        self.0.stream(hold).map(StreamEngine).map_err(raise)
+    }
+
+    fn turn(&mut self, is_json: bool) -> PyResult<StreamEngine> {
+        self.0.turn(is_json).map(StreamEngine).map_err(raise)
+    }
+}
+
+#[pyclass(module = "hardrail._native")]
+struct StreamEngine(StreamHandle);
 
 #[pymethods]
 impl StreamEngine {
@@ -234,10 +206,14 @@ impl StreamEngine {
         Ok(PyString::new(chunk.py(), detached(chunk.py(), text.len(), || self.0.push(&text))?))
     }
 
-    /// The rest of the text, and the verdict.
-    fn finish<'py>(&mut self, host: &Object<'py>) -> PyResult<(String, Object<'py>)> {
-        let rest = hosted(host, 0, |host| self.0.finish(host).map(str::to_owned))?;
-        Ok((rest, pythonize(host.py(), &self.0.verdict())?))
+    #[pyo3(signature = (request, host, original=None))]
+    fn call<'py>(
+        &mut self,
+        request: &Object<'py>,
+        host: &Object<'py>,
+        original: Option<shape::Original<'py>>,
+    ) -> PyResult<Object<'py>> {
+        call(request, host, original, |call, ask| self.0.call(call, ask))
     }
 
     fn is_blocked(&self) -> bool {
@@ -247,7 +223,7 @@ impl StreamEngine {
 
 #[pyfunction]
 fn decode(bytes: &[u8]) -> String {
-    hardrail_cli::decode(bytes)
+    hardrail_host::decode(bytes)
 }
 
 #[pyfunction]

@@ -23,11 +23,11 @@ pub fn text<'a>(string: &'a Bound<'_, PyString>) -> PyResult<Cow<'a, str>> {
 }
 
 pub fn to_value(object: &Bound<'_, PyAny>) -> PyResult<Value> {
-    // Room for the list of arguments and a decision around the value.
+    // Room for the call and its arguments around the value.
     convert(object, MAX_DEPTH + 2, &mut MAX_ITEMS.clone())
 }
 
-fn key_text(key: &Bound<'_, PyAny>) -> PyResult<String> {
+pub fn key_text(key: &Bound<'_, PyAny>) -> PyResult<String> {
     Ok(text(&key.str()?)?.into_owned())
 }
 
@@ -40,11 +40,7 @@ fn convert(object: &Bound<'_, PyAny>, room: usize, items: &mut usize) -> PyResul
     } else if let Ok(flag) = object.cast::<PyBool>() {
         return Ok(flag.is_true().into());
     } else if object.is_instance_of::<PyInt>() {
-        return object
-            .extract::<i64>()
-            .map(Value::from)
-            .or_else(|_| object.extract::<u64>().map(Value::from))
-            .or_else(|_| Ok(object.extract::<f64>().unwrap_or(f64::MAX).into()));
+        return object.extract::<i64>().map(Value::from).or_else(|_| large_integer(object));
     } else if let Ok(number) = object.cast::<PyFloat>() {
         // JSON has no NaN. As text it is a mistyped number, which no rule accepts.
         return Ok(serde_json::Number::from_f64(number.value())
@@ -63,49 +59,40 @@ fn convert(object: &Bound<'_, PyAny>, room: usize, items: &mut usize) -> PyResul
     } else if object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>() && !object.hasattr("_asdict")? {
         object.try_iter()?.map(|item| convert(&item?, room, items)).collect()
     } else {
-        convert(&object.py().import("hardrail._values")?.call_method1("plain", (object,))?, room, items)
+        convert(&plain(object)?, room, items)
     }
 }
 
-pub fn to_object<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
-    Ok(pythonize::pythonize(py, value)?)
+/// One step closer to JSON.
+pub fn plain<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    object.py().import("hardrail._values")?.call_method1("plain", (object,))
 }
 
-/// As `to_object`, but wherever `value` still equals `before`, gives the `original` that `before` was made from. That
-/// keeps what JSON would lose: tuples, decimals, dates, large integers and keys that are not strings.
-pub fn like<'py>(value: &Value, before: &Value, original: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    let py = original.py();
-    match (value, before, original.cast::<PyDict>()) {
-        (Value::Object(fields), Value::Object(old), Ok(dict)) => {
-            let (rebuilt, keys) =
-                (PyDict::new(py), dict.iter().map(|(key, field)| Ok((key_text(&key)?, (key, field)))));
-            let originals = keys.collect::<PyResult<std::collections::HashMap<_, _>>>()?;
-            for (name, field) in fields {
-                match old.get(name).zip(originals.get(name)) {
-                    Some((before, (key, original))) => rebuilt.set_item(key, like(field, before, original)?)?,
-                    None => rebuilt.set_item(name, to_object(py, field)?)?,
-                }
-            }
-            Ok(rebuilt.into_any())
+/// Every digit is kept, so that two large ids are never one number.
+fn large_integer(object: &Bound<'_, PyAny>) -> PyResult<Value> {
+    let digits =
+        object.py().get_type::<PyInt>().call_method1("__repr__", (object,)).and_then(|text| text.extract::<String>());
+    let number = digits.ok().and_then(|digits| digits.parse().ok());
+    number.map(Value::Number).ok_or_else(|| raise(hardrail::Error::input("an integer has too many digits")))
+}
+
+pub fn to_object<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
+    match value {
+        Value::Null => Ok(py.None().into_bound(py)),
+        Value::Bool(flag) => flag.into_bound_py_any(py),
+        Value::String(text) => text.into_bound_py_any(py),
+        Value::Number(number) => match number.as_i64() {
+            Some(integer) => integer.into_bound_py_any(py),
+            None if number.as_str().contains(['.', 'e', 'E']) => py.get_type::<PyFloat>().call1((number.as_str(),)),
+            None => py.get_type::<PyInt>().call1((number.as_str(),)),
+        },
+        Value::Array(items) => {
+            items.iter().map(|item| to_object(py, item)).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
         }
-        (Value::Array(items), Value::Array(old), _)
-            if items.len() == old.len()
-                && (original.is_instance_of::<PyList>() || original.is_instance_of::<PyTuple>()) =>
-        {
-            let items = items
-                .iter()
-                .zip(old)
-                .zip(original.try_iter()?)
-                .map(|((item, before), original)| like(item, before, &original?));
-            let items = items.collect::<PyResult<Vec<_>>>()?;
-            if original.is_instance_of::<PyTuple>() {
-                Ok(PyTuple::new(py, items)?.into_any())
-            } else {
-                items.into_bound_py_any(py)
-            }
+        Value::Object(fields) => {
+            let dict = PyDict::new(py);
+            fields.iter().try_for_each(|(key, field)| dict.set_item(key, to_object(py, field)?))?;
+            Ok(dict.into_any())
         }
-        (Value::Object(_) | Value::Array(_), ..) => to_object(py, value),
-        _ if value == before => Ok(original.clone()),
-        _ => to_object(py, value),
     }
 }

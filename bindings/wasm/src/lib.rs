@@ -1,15 +1,21 @@
 //! Forwards JavaScript's calls to the core in WebAssembly.
 
+mod values;
+
 use std::cell::RefCell;
 
-use hardrail::bridge::{self, Wordings};
-use hardrail::{Error, Guard, Host, Session, Stream, Unit};
+use hardrail::{Error, Guard};
+use hardrail_ffi::hot::{self, Wordings};
+use hardrail_ffi::{Ask, GuardHandle, Question, SessionHandle, StreamHandle, Unit, with_utf16};
 use js_sys::Function;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use values::{read, write};
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, JsError>;
 
-/// Faster and smaller than the standard one.
+/// Faster than the standard one.
 #[cfg(target_family = "wasm")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
@@ -28,20 +34,30 @@ pub fn reserve(capacity: usize) -> *mut u8 {
 }
 
 fn throw(error: Error) -> JsError {
-    JsError::new(&bridge::json(&bridge::describe(&error)))
+    JsError::new(&hardrail_ffi::describe(&error).to_string())
 }
 
-fn host(callback: &Function) -> impl Host {
-    bridge::json_host(|operation, args| {
-        callback
-            .call2(&JsValue::NULL, &operation.into(), &args.into())
-            .map_or_else(|_| Some(bridge::CALLBACK_FAILED.to_owned()), |answer| answer.as_string())
-    })
+/// The callback takes `[topic, subject]`, and gives the answer.
+fn hosted<T>(callback: &Function, work: impl FnOnce(Ask) -> hardrail::Result<T>) -> Result<T> {
+    let ask = |Question { topic, subject }| {
+        let answer =
+            write(&json!([topic, subject])).ok().and_then(|question| callback.call1(&JsValue::NULL, &question).ok());
+        hardrail_ffi::answer(answer.and_then(|answer| read(answer).ok()))
+    };
+    work(&ask).map_err(throw)
+}
+
+fn call<Call: DeserializeOwned>(
+    request: JsValue,
+    callback: &Function,
+    work: impl FnOnce(Call, Ask) -> hardrail::Result<Value>,
+) -> Result<JsValue> {
+    hosted(callback, |ask| write(&work(read(request)?, ask)?))
 }
 
 #[wasm_bindgen]
 pub struct Engine {
-    guard: Guard,
+    handle: GuardHandle,
     wordings: RefCell<Wordings>,
     /// JavaScript writes texts as UTF-16, and not as UTF-8.
     takes_utf16: bool,
@@ -54,11 +70,11 @@ impl Engine {
         work: fn(&Guard, &str) -> hardrail::Result<Option<String>>,
     ) -> Result<Option<String>> {
         let result = INPUT.with_borrow(|input| {
-            let bytes = input.get(..length).ok_or_else(bridge::not_written)?;
+            let bytes = hot::written(input, length)?;
             if self.takes_utf16 {
-                return bridge::with_utf16(bytes, |text| work(&self.guard, text));
+                return with_utf16(bytes, |text| work(&self.handle.guard, text));
             }
-            work(&self.guard, simdutf8::basic::from_utf8(bytes).map_err(|_| bridge::not_written())?)
+            work(&self.handle.guard, simdutf8::basic::from_utf8(bytes).map_err(|_| hot::not_written())?)
         });
         result.map_err(throw)
     }
@@ -67,86 +83,75 @@ impl Engine {
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(constructor)]
-    pub fn new(policy: &str, takes_utf16: bool) -> Result<Self> {
-        let guard = bridge::parse(policy).and_then(|policy| bridge::open(&policy, Unit::Utf16)).map_err(throw)?;
-        Ok(Self { guard, wordings: RefCell::default(), takes_utf16 })
+    pub fn new(policy: JsValue, takes_utf16: bool) -> Result<Self> {
+        let handle = read(policy).and_then(|policy| GuardHandle::open(&policy, Unit::Utf16)).map_err(throw)?;
+        Ok(Self { handle, wordings: RefCell::default(), takes_utf16 })
     }
 
-    pub fn info(&self) -> String {
-        bridge::json(&bridge::info(&self.guard))
-    }
-
-    #[wasm_bindgen(js_name = setEnv)]
-    pub fn set_env(&mut self, variables: &str) -> Result<()> {
-        self.guard = bridge::with_env(&self.guard, &bridge::parse(variables).map_err(throw)?);
-        Ok(())
+    pub fn supplied(&self, resources: JsValue) -> Result<Self> {
+        let handle = read(resources).and_then(|resources| self.handle.supplied(resources)).map_err(throw)?;
+        Ok(Self { handle, wordings: RefCell::default(), takes_utf16: self.takes_utf16 })
     }
 
     pub fn check(&self, length: usize) -> Result<Option<String>> {
-        self.with_text(length, bridge::check_as_text)
-    }
-
-    pub fn scan(&self, length: usize) -> Result<Option<String>> {
-        self.with_text(length, bridge::scan)
+        self.with_text(length, hot::check)
     }
 
     pub fn redact(&self, length: usize) -> Result<Option<String>> {
-        self.with_text(length, bridge::redact)
+        self.with_text(length, hot::redact)
     }
 
     pub fn authorize(&self, length: usize, callback: &Function) -> Result<u32> {
-        let call = INPUT.with_borrow(|input| bridge::parse(bridge::written(input, length)?)).map_err(throw)?;
-        let decision = bridge::authorize(&self.guard, &call, &host(callback));
-        Ok(self.wordings.borrow_mut().number(decision.map_err(throw)?))
+        let call = INPUT.with_borrow(|input| hot::parse_call(input, length)).map_err(throw)?;
+        let decision = hosted(callback, |ask| hot::authorize(&self.handle, &call, ask))?;
+        Ok(self.wordings.borrow_mut().number(decision))
     }
 
-    pub fn decision(&self) -> String {
-        self.wordings.borrow().fields()
+    pub fn decision(&self) -> Result<JsValue> {
+        write(&self.wordings.borrow().last()).map_err(throw)
     }
 
     pub fn preview(&self) -> Option<String> {
         self.wordings.borrow_mut().take_preview()
     }
 
-    /// Users' values cross as JSON text, which keeps a key such as `__proto__` an ordinary key.
-    pub fn call(&self, operation: &str, args: &str, callback: &Function) -> Result<String> {
-        bridge::parse(args)
-            .and_then(|args| bridge::call_guard(&self.guard, operation, args, &host(callback)))
-            .map(|result| bridge::json(&result))
-            .map_err(throw)
+    pub fn call(&self, request: JsValue, callback: &Function) -> Result<JsValue> {
+        call(request, callback, |call, ask| self.handle.call(call, ask))
     }
 
-    pub fn session(&self, options: &str, callback: &Function) -> Result<SessionEngine> {
-        bridge::parse(options)
-            .and_then(|options| bridge::open_session(&self.guard, options, &host(callback)))
-            .map(SessionEngine)
-            .map_err(throw)
+    pub fn session(&self, options: JsValue, callback: &Function) -> Result<SessionEngine> {
+        hosted(callback, |ask| self.handle.session(read(options)?, ask)).map(SessionEngine)
     }
 
     pub fn stream(&self, hold: bool) -> Result<StreamEngine> {
-        self.guard.stream(bridge::release(hold)).map(StreamEngine).map_err(throw)
+        self.handle.stream(hold).map(StreamEngine).map_err(throw)
     }
 }
 
 #[wasm_bindgen]
-pub struct SessionEngine(Session);
+pub struct SessionEngine(SessionHandle);
 
 #[wasm_bindgen]
 impl SessionEngine {
-    pub fn call(&mut self, operation: &str, args: &str, callback: &Function) -> Result<String> {
-        bridge::parse(args)
-            .and_then(|args| bridge::call_session(&mut self.0, operation, args, &host(callback)))
-            .map(|result| bridge::json(&result))
-            .map_err(throw)
+    pub fn call(&mut self, request: JsValue, callback: &Function) -> Result<JsValue> {
+        call(request, callback, |call, ask| self.0.call(call, ask))
     }
 
-    pub fn stream(&mut self, hold: bool, callback: &Function) -> Result<StreamEngine> {
-        self.0.stream(bridge::release(hold), &host(callback)).map(StreamEngine).map_err(throw)
+    pub fn begin(&mut self) -> Result<SessionEngine> {
+        self.0.begin().map(Self).map_err(throw)
+    }
+
+    pub fn stream(&mut self, hold: bool) -> Result<StreamEngine> {
+        self.0.stream(hold).map(StreamEngine).map_err(throw)
+    }
+
+    pub fn turn(&mut self, is_json: bool) -> Result<StreamEngine> {
+        self.0.turn(is_json).map(StreamEngine).map_err(throw)
     }
 }
 
 #[wasm_bindgen]
-pub struct StreamEngine(Stream);
+pub struct StreamEngine(StreamHandle);
 
 #[wasm_bindgen]
 impl StreamEngine {
@@ -154,8 +159,8 @@ impl StreamEngine {
         self.0.push(chunk).map(|released| (!released.is_empty()).then(|| released.to_owned())).map_err(throw)
     }
 
-    pub fn finish(&mut self, callback: &Function) -> Result<String> {
-        bridge::finish(&mut self.0, &host(callback)).map_err(throw)
+    pub fn call(&mut self, request: JsValue, callback: &Function) -> Result<JsValue> {
+        call(request, callback, |call, ask| self.0.call(call, ask))
     }
 
     #[wasm_bindgen(js_name = isBlocked)]

@@ -6,24 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use hardrail::limits::MAX_POLICY;
 
 use crate::args::TextInput;
-
-/// UTF-8, or UTF-16 if a byte order mark says so.
-pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
 
 /// Guessing at another encoding could turn a forbidden phrase into one that passes.
 pub fn not_utf8(_: std::str::Utf8Error) -> anyhow::Error {
     anyhow::anyhow!("this is not UTF-8 text; save it as UTF-8, or as UTF-16 with a byte order mark")
-}
-
-pub fn read_policy(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(2 * MAX_POLICY as u64 + 4).read_to_end(&mut bytes)?;
-    Ok(decode(&bytes))
 }
 
 pub fn open_raw(path: &Path) -> Result<Box<dyn Read>> {

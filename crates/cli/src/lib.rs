@@ -1,24 +1,22 @@
 //! The `hardrail` command, as a library so that the wheel and the npm package ship the same one.
 
 mod args;
-pub mod audit_log;
 mod commands;
 mod digest;
 mod input;
 pub mod mcp;
+mod policy;
 mod review;
 mod secrets;
-mod system;
 
 use std::ffi::OsString;
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 
 use args::{AuditCommand, Cli, Command, HookCommand, McpCommand};
-pub use input::decode;
-pub use system::System;
+use hardrail_host::System;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Exit {
@@ -59,17 +57,21 @@ pub fn run(launcher: Vec<OsString>, args: Vec<OsString>) -> u8 {
 
 fn dispatch(cli: Cli, launcher: &[OsString], out: &mut dyn Write) -> Result<Exit> {
     let (json, policy) = (cli.json, cli.policy.as_deref());
-    let system = || System::find(policy);
+    let file = policy::find(policy);
+    let system = || policy::load(file);
     match cli.command {
         Command::Init => commands::init(policy, out),
         Command::Check(input) => commands::check(&system()?, &input, json, out),
         Command::Redact(input) => commands::redact(&system()?, &input, json, out),
-        Command::Authorize(call) => commands::authorize(&system()?, &call, json, out),
-        Command::Test => commands::test(&system()?, json, out),
+        Command::Authorize(call) => commands::authorize(&system()?, file.is_some(), &call, json, out),
+        Command::Test => commands::test(&system()?, file.is_some(), json, out),
         Command::Secrets(options) => secrets::scan_files(&system()?, &options, json, out),
         Command::Hook(HookCommand::Install) => secrets::install_hook(launcher, out),
         Command::Hook(HookCommand::PrePush { remote, .. }) => secrets::scan_push(&system()?, &remote),
-        Command::Hook(HookCommand::ClaudeCode) => commands::claude_code(&system()?, out),
+        Command::Hook(HookCommand::ClaudeCode) => {
+            ensure!(file.is_some(), "there is no hardrail.yaml here; give the hook its policy with --policy");
+            commands::claude_code(&system()?, out)
+        }
         Command::Digest(options) => digest::digest(&system()?, &options, json, out),
         Command::Review(options) => review::review(&system()?, &options, json, out),
         Command::Prove(question) => commands::prove(&system()?, &question, json, out),

@@ -9,11 +9,19 @@ use crate::{Error, ErrorCode, Result};
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Event(pub(crate) Map<String, Value>);
 
+/// A file that a policy names.
 #[derive(Deserialize)]
 pub struct File {
+    /// Its content.
     pub text: String,
     /// Seconds since 1970.
     pub modified: Option<f64>,
+}
+
+impl From<&Event> for Value {
+    fn from(event: &Event) -> Self {
+        event.0.clone().into()
+    }
 }
 
 pub(crate) fn missing(what: &str) -> Error {
@@ -44,18 +52,24 @@ pub trait Host {
         Ok(None)
     }
 
+    /// Whether there is an audit log.
     fn keeps_records(&self) -> bool {
         false
     }
 
-    /// Seals the event with `Guard::seal` and stores the line durably.
+    /// Seals the event with [`crate::audit::seal`] and stores the line durably.
     fn record(&self, _event: &Event) -> Result<()> {
         Err(missing("an audit log"))
     }
 
-    /// The shared state of a session, if the store has one.
+    /// What the store holds under this key.
     fn load(&self, _id: &str) -> Result<Option<String>> {
         Err(missing("a store"))
+    }
+
+    /// Asks the store to remove the session this many seconds from now, unless it changes before.
+    fn expire(&self, _id: &str, _seconds: u64) -> Result<()> {
+        Ok(())
     }
 
     /// Stores `state` if the store still holds `expected`, and says whether it did.

@@ -12,31 +12,32 @@
 //! # Ok::<(), hardrail::Error>(())
 //! ```
 //!
-//! The crate does no IO and has no clock or randomness. A [`Host`] supplies those.
+//! The crate does no IO and has no clock or randomness. A [`Host`] supplies those, and the crate
+//! `hardrail-host` has the standard one. Begin at [`Guard`]; a [`Session`] keeps placeholders, budgets and approvals.
 #![deny(clippy::unwrap_used, clippy::panic)]
 
 mod authorize;
-pub mod bridge;
 mod check;
 mod config;
 mod error;
 mod host;
+#[doc(hidden)]
+pub mod internal;
 pub mod limits;
 mod redact;
 mod runtime;
 mod text;
 pub mod tools;
 
-pub use authorize::{Decision, Effect, OptOutList, Outcome};
+pub use authorize::{Decision, Effect, Outcome};
 pub use check::{ComplianceResult, Verdict, Violation};
 pub use error::{Error, ErrorCode, Problem, Result};
 pub use host::{File, Host, NoHost};
 pub use redact::Finding;
 pub use runtime::audit;
-pub use runtime::bytes::{ByteRedactor, SecretMatch};
-pub use runtime::call::{GroupRules, Request};
+pub use runtime::call::Request;
+pub use runtime::conversation::PendingCall;
 pub use runtime::guard::Guard;
 pub use runtime::reply::{Next, Reply, Rewriting};
-pub use runtime::session::{Author, Session, SessionOptions};
+pub use runtime::session::{Asked, Session, SessionOptions};
 pub use runtime::stream::{Release, Stream};
-pub use text::{Unit, excerpt};

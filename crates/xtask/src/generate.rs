@@ -4,13 +4,16 @@ use anyhow::Result;
 use hardrail::tools::schema;
 use xshell::Shell;
 
-use crate::{rule_pages, types};
+use crate::{calls, rule_pages, types};
 
 fn files() -> Result<Vec<(String, String)>> {
+    let (calls, results) = calls::all();
     let mut texts = vec![
         ("policy.schema.json".to_owned(), serde_json::to_string_pretty(&schema::policy())? + "\n"),
-        ("js/src/types.ts".to_owned(), types::typescript(&schema::results(), &schema::policy())),
-        ("python/hardrail/_types.py".to_owned(), types::python(&schema::results())),
+        ("js/src/types.ts".to_owned(), types::typescript(&results, &schema::policy())),
+        ("python/hardrail/_types.py".to_owned(), types::python(&results)),
+        ("js/src/calls.ts".to_owned(), calls::typescript(&calls)),
+        ("python/hardrail/_calls.py".to_owned(), calls::python(&calls, &results)),
     ];
     texts.extend(rule_pages::pages(&schema::rule_packs()?));
     Ok(texts)

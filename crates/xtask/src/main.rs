@@ -1,6 +1,7 @@
 //! The project's tasks. Whatever they need is installed inside the checkout.
 
 mod build;
+mod calls;
 mod generate;
 mod rule_pages;
 mod tasks;

@@ -36,7 +36,11 @@ pub fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --manifest-path fuzz/Cargo.toml --check").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
     cmd!(shell, "cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --locked -- -D warnings").run()?;
-    cmd!(shell, "cargo test --locked --package hardrail --package hardrail-cli --package xtask").run()?;
+    cmd!(
+        shell,
+        "cargo test --locked --package hardrail --package hardrail-cli --package hardrail-host --package xtask"
+    )
+    .run()?;
     build::dist(shell)?;
     let python = install_wheel(shell, "tests")?;
     install_tarball(shell, "tests")?;
@@ -47,6 +51,7 @@ pub fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "{python} -m mypy.stubtest --concise hardrail._native").run()?;
     cmd!(shell, "node tests/node_modules/@biomejs/biome/bin/biome ci --error-on-warnings").run()?;
     cmd!(shell, "{python} -m hardrail secrets").run()?;
+    tools::redis(shell)?;
     cmd!(shell, "{python} -m pytest --quiet").run()?;
     tools::chromium(shell)?;
     let node = tools::recent_node(shell)?;

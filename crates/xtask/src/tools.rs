@@ -65,15 +65,39 @@ pub fn recent_node(shell: &Shell) -> Result<PathBuf> {
 
 /// The tests take `$CHROMIUM`, then `chromium` on the PATH, then Playwright's own download.
 pub fn chromium(shell: &Shell) -> Result<()> {
-    if shell.var_os("CHROMIUM").is_some() || exists(shell, "chromium") {
+    if shell.var_os("CHROMIUM").is_some() || exists(shell, "chromium") || apt_install(shell, "chromium")? {
         return Ok(());
-    }
-    if exists(shell, "apt-get") && cmd!(shell, "id -u").quiet().read()? == "0" {
-        cmd!(shell, "apt-get update -qq").run()?;
-        return Ok(cmd!(shell, "apt-get install -qq --yes --no-install-recommends chromium").run()?);
     }
     shell.set_var("PLAYWRIGHT_BROWSERS_PATH", shell.current_dir().join(".tools/browsers"));
     Ok(cmd!(shell, "node tests/node_modules/playwright-core/cli.js install chromium-headless-shell").run()?)
+}
+
+/// The tests start the `redis-server` on the PATH.
+pub fn redis(shell: &Shell) -> Result<()> {
+    if exists(shell, "redis-server") {
+        return Ok(());
+    }
+    if !exists(shell, "micromamba") {
+        anyhow::ensure!(apt_install(shell, "redis-server")?, "the tests need redis-server on the PATH");
+        return Ok(());
+    }
+    let folder = shell.current_dir().join(".tools/redis");
+    once(shell, ".tools/redis/installed", "redis-server", || {
+        Ok(cmd!(shell, "micromamba create --quiet --yes --prefix {folder} --channel conda-forge redis-server").run()?)
+    })?;
+    let path = shell.var_os("PATH").unwrap_or_default();
+    shell.set_var("PATH", std::env::join_paths(std::env::split_paths(&path).chain([folder.join("bin")]))?);
+    Ok(())
+}
+
+/// Says whether it could.
+fn apt_install(shell: &Shell, package: &str) -> Result<bool> {
+    let is_possible = exists(shell, "apt-get") && cmd!(shell, "id -u").quiet().read()? == "0";
+    if is_possible {
+        cmd!(shell, "apt-get update -qq").run()?;
+        cmd!(shell, "apt-get install -qq --yes --no-install-recommends {package}").run()?;
+    }
+    Ok(is_possible)
 }
 
 fn exists(shell: &Shell, program: &str) -> bool {

@@ -2,38 +2,44 @@
 
 use serde_json::Value;
 
-const NOTICE: &str = "Generated from the Rust types by `cargo xtask generate`.";
+pub const NOTICE: &str = "Generated from the Rust types by `cargo xtask generate`.";
 
-struct Language {
+/// In Python these are dicts: what a program passes in, and what a model reads.
+pub const DICTS: [&str; 5] = ["ComplianceResult", "Consent", "DigestRequest", "Opening", "Resources"];
+
+pub struct Language {
     /// For string, boolean, integer, number, null, and anything.
     scalars: [&'static str; 6],
     list: fn(&str) -> String,
+    map: fn(&str) -> String,
     choices: fn(Vec<String>) -> String,
 }
 
-const TYPESCRIPT: Language = Language {
+pub const TYPESCRIPT: Language = Language {
     scalars: ["string", "boolean", "number", "number", "null", "unknown"],
     list: |item| if item.contains(' ') { format!("({item})[]") } else { format!("{item}[]") },
+    map: |item| format!("Record<string, {item}>"),
     choices: |choices| choices.join(" | "),
 };
-const PYTHON: Language = Language {
-    scalars: ["str", "bool", "int", "float", "None", "object"],
+pub const PYTHON: Language = Language {
+    scalars: ["str", "bool", "int", "float", "None", "Any"],
     list: |item| format!("list[{item}]"),
+    map: |item| format!("dict[str, {item}]"),
     choices: |choices| format!("Literal[{}]", choices.join(", ")),
 };
 
-fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+pub fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
     object.as_object().into_iter().flatten()
 }
 
 /// The host's `Decision` adds the arguments to these fields.
-fn type_name(name: &str) -> &str {
+pub fn type_name(name: &str) -> &str {
     if name == "Decision" { "DecisionFields" } else { name }
 }
 
-fn render(schema: &Value, language: &Language) -> String {
+pub fn render(schema: &Value, language: &Language) -> String {
     if let Some(target) = schema["$ref"].as_str() {
-        return target.rsplit('/').next().unwrap_or_default().to_owned();
+        return type_name(target.rsplit('/').next().unwrap_or_default()).to_owned();
     }
     if let Some(choices) = schema["enum"].as_array() {
         return (language.choices)(choices.iter().map(Value::to_string).collect());
@@ -44,7 +50,7 @@ fn render(schema: &Value, language: &Language) -> String {
     let kinds = schema["type"].as_array().map_or(std::slice::from_ref(&schema["type"]), Vec::as_slice);
     let one = |kind: &Value| match kind.as_str() {
         Some("array") => (language.list)(&render(&schema["items"], language)),
-        Some("object") => format!("Record<string, {}>", render(&schema["additionalProperties"], language)),
+        Some("object") => (language.map)(&render(&schema["additionalProperties"], language)),
         kind => language.scalars[["string", "boolean", "integer", "number", "null"]
             .iter()
             .position(|known| Some(*known) == kind)
@@ -88,14 +94,14 @@ pub fn typescript(results: &Value, policy: &Value) -> String {
 
 pub fn python(results: &Value) -> String {
     let mut text = format!(
-        "# {NOTICE}\nfrom __future__ import annotations\n\nfrom dataclasses import dataclass, field\nfrom typing import Literal, NoReturn, TypedDict\n"
+        "# {NOTICE}\nfrom __future__ import annotations\n\nfrom dataclasses import dataclass, field\nfrom typing import Any, Literal, NoReturn, TypedDict\n"
     );
     for (name, schema) in entries(results).filter(|(name, _)| *name != "Problem") {
         if schema.get("properties").is_none() {
             text += &format!("\n\n{name} = {}\n", render(schema, &PYTHON));
             continue;
         }
-        let is_dict = name == "ComplianceResult";
+        let is_dict = DICTS.contains(&name.as_str());
         let head = if is_dict {
             format!("class {name}(TypedDict, total=False):")
         } else {
@@ -111,8 +117,9 @@ pub fn python(results: &Value) -> String {
                 comment(property, "    \"\"\"", "\"\"\"")
             );
         }
-        if let Some(answer) =
-            ["approved", "outcome"].iter().find(|field| schema["properties"].get(field).is_some() && !is_dict)
+        if let Some(answer) = ["approved", "outcome"]
+            .iter()
+            .find(|field| schema["properties"].get(field).is_some() && !is_dict && name != "Delivery")
         {
             text += &format!(
                 "\n    def __bool__(self) -> NoReturn:\n        raise TypeError(\"test `.{answer}`: the object itself would always be true\")\n"

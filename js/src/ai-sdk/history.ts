@@ -1,4 +1,5 @@
-import { Session } from "../session.js";
+import { onSession } from "../calls.js";
+import type { Core } from "../link.js";
 
 /** @internal A part of a message, a response or a stream. Its other fields pass untouched. */
 export interface Part {
@@ -18,34 +19,23 @@ export interface Message {
   content: string | Part[];
 }
 
-/** @internal */
-export function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
-/** @internal */
-export function recall<T>(session: Session, part: T, role = "other", tool?: string): T {
-  return Session.call(session, "recall", part, role === "user" ? role : "other", tool);
+function recall<T>(core: Core, part: T, role = "other", tool: string | null = null): T {
+  return core.call(onSession.recall(part, role === "user" ? role : "other", tool)) as T;
 }
 
 /** @internal Reasoning stays as it is: it is signed, and the model wrote it from redacted text. */
-export function recallMessage(session: Session, message: Message): Message {
+export function recallMessage(core: Core, message: Message): Message {
   const recallPart = (part: Part): Part => {
-    if (part.type === "text") return { ...part, text: recall(session, part.text, message.role) };
-    if (part.type === "tool-call") return { ...part, input: recall(session, part.input) };
+    if (part.type === "text") return { ...part, text: recall(core, part.text, message.role) };
+    if (part.type === "tool-call") return { ...part, input: recall(core, part.input) };
     if (!part.output) return part;
     const { type, value } = part.output;
-    recall(session, null, "other", part.toolName);
-    const output =
-      type === "content" ? { type, value: (value as Part[]).map(recallPart) } : recall(session, part.output);
+    recall(core, null, "other", part.toolName);
+    const output = type === "content" ? { type, value: (value as Part[]).map(recallPart) } : recall(core, part.output);
     return { ...part, output };
   };
   return {
     ...message,
-    content: typeof message.content === "string" ? recall(session, message.content) : message.content.map(recallPart),
+    content: typeof message.content === "string" ? recall(core, message.content) : message.content.map(recallPart),
   };
 }

@@ -13,7 +13,11 @@ interface Settings {
 }
 
 /** Guards the settings of `generateText`, `streamText` or an agent, for the one conversation that `session` belongs to. */
-export function guarded<T extends { model: unknown }>(session: Session, settings: T, options: GuardedOptions = {}): T {
+export function guarded<T extends { model: unknown }>(
+  session: Session<boolean>,
+  settings: T,
+  options: GuardedOptions = {},
+): T {
   if (!(session instanceof Session))
     throw new HardrailError("each conversation needs its own session: pass guard.session()");
   const { model, tools = {}, prepareStep } = settings as unknown as Settings;

@@ -1,8 +1,12 @@
+import { onSession, onStream } from "../calls.js";
 import { HardrailError } from "../errors.js";
-import type { Step } from "../reply.js";
+import type { Core } from "../link.js";
 import { Session } from "../session.js";
-import { type Message, type Part, parsed, recall, recallMessage } from "./history.js";
+import { Chunks } from "../stream.js";
+import { type Message, type Part, recallMessage } from "./history.js";
 import { restoreCall } from "./tools.js";
+
+type AnySession = Session<boolean>;
 
 interface Request {
   prompt: Message[];
@@ -37,42 +41,40 @@ function addUsage(total: unknown, more: unknown): unknown {
   return Object.fromEntries(Object.entries(more).map(([key, value]) => [key, addUsage((total as Part)[key], value)]));
 }
 
-/** One turn of the rewrite loop. JSON is judged by its strings. */
-function submit(session: Session, state: unknown, text: string, request: Request): Step {
-  const value = request.responseFormat?.type === "json" ? parsed(text) : text;
-  const step = Session.call<Step>(session, "submit", state, typeof value === "string" ? text : { value });
-  if (step.reply?.approved && typeof value !== "string")
-    step.reply.text = JSON.stringify(JSON.parse(step.reply.text).value);
-  return step;
+const isJson = (request: Request) => request.responseFormat?.type === "json";
+const mayShow = (turn: Chunks, text: string) => turn.handle.call(onStream.may_show(text));
+
+async function openTurn(session: AnySession, request: Request): Promise<Chunks> {
+  return new Chunks(await Session.use(session, (core) => core.open((engine) => engine.turn(isJson(request)))));
 }
 
-async function generate(session: Session, model: Model, request: Request): Promise<Response> {
+async function generate(session: AnySession, model: Model, request: Request): Promise<Response> {
   let [prompt, state, usage]: [Message[], unknown, unknown] = [request.prompt, null, null];
   for (;;) {
     const response = await model.doGenerate({ ...request, prompt });
     const draft = response.content.map((part) => (part.type === "text" ? part.text : "")).join("");
-    const step = draft ? submit(session, state, draft, request) : { reply: { approved: true, text: "" } };
-    [state, usage] = ["state" in step && step.state, addUsage(usage, response.usage)];
-    if (step.reply) {
-      const { approved, text } = step.reply;
+    const step = await Session.use(session, (core) => core.call(onSession.respond(state, draft, [], isJson(request))));
+    [state, usage] = [step.state, addUsage(usage, response.usage)];
+    if (step.delivery) {
+      const [{ approved, text }, turn] = [step.delivery, await openTurn(session, request)];
       const first = response.content.find((part) => part.type === "text");
       const content = response.content.flatMap((part) => {
         if (part.type === "text") return part === first && text ? [{ type: "text", text }] : [];
-        return (part.type === "reasoning" ? Session.call(session, "may_show", part.text) : approved) ? [part] : [];
+        return (part.type === "reasoning" ? mayShow(turn, part.text ?? "") : approved) ? [part] : [];
       });
+      turn.free();
       const raw = { structuredOutputText: undefined, response: { ...response.response, body: undefined } };
       return { ...response, ...raw, content, usage, finishReason: approved ? response.finishReason : STOPPED };
     }
     const say = (role: string, text?: string) => ({ role, content: [{ type: "text", text }] });
-    prompt = [...prompt, say("assistant", recall(session, draft)), say("user", (step as Step).feedback)];
+    prompt = [...prompt, say("assistant", step.exchange?.draft), say("user", step.exchange?.feedback)];
   }
 }
 
-/** All the text goes through one stream. Reasoning waits until it is whole, and tool calls until the text has passed. */
-function guardStream(session: Session, request: Request, restored: (part: Part) => Part): TransformStream<Part, Part> {
-  const stream = request.responseFormat?.type === "json" ? undefined : session.stream();
+/** All the text goes through one turn. Reasoning waits until it is whole, and tool calls until the text has passed. */
+function guardStream(turn: Chunks, restored: (parts: Part[]) => Promise<Part[]>): TransformStream<Part, Part> {
   const [reasoning, held] = [new Map<unknown, Part[]>(), [] as Part[]];
-  let [id, json, isOpen] = ["", "", false];
+  let [id, text, isOpen] = ["", "", false];
   type Output = TransformStreamDefaultController<Part>;
   const show = (delta: string, output: Output) => {
     if (!delta) return;
@@ -81,70 +83,72 @@ function guardStream(session: Session, request: Request, restored: (part: Part) 
     output.enqueue({ type: "text-delta", id, delta });
   };
   const finish = (output: Output): boolean => {
-    if (stream) {
-      show(stream.finish(), output);
-      return stream.verdict.violations.every(({ notice }) => notice);
-    }
-    const { reply } = submit(session, { is_last: true }, json, request);
-    show(reply?.text ?? "", output);
-    return Boolean(reply?.approved);
+    show(turn.push("", true), output);
+    const delivery = turn.handle.call(onStream.finish_turn(text, []));
+    show(delivery.text, output);
+    return delivery.approved;
   };
   return new TransformStream({
     transform(part, output) {
       if (part.type === "text-delta" && part.delta) {
         id ||= part.id || "text";
-        if (stream) show(stream.push(part.delta), output);
-        else json += part.delta;
+        text += part.delta;
+        show(turn.push(part.delta), output);
       } else if (/^reasoning-(start|delta|end)/.test(part.type)) {
         const parts = reasoning.get(part.id) ?? [];
         reasoning.set(part.id, parts);
         parts.push(part);
         if (part.type !== "reasoning-end") return;
         reasoning.delete(part.id);
-        if (Session.call(session, "may_show", parts.map(({ delta }) => delta).join("")))
-          for (const one of parts) output.enqueue(one);
+        if (mayShow(turn, parts.map(({ delta }) => delta).join(""))) for (const one of parts) output.enqueue(one);
       } else if (/^(tool-(call|result|approval-request)|finish)$/.test(part.type)) {
-        held.push(restored(part));
+        held.push(part);
       } else if (!DROPPED.test(part.type)) {
         output.enqueue(part);
       }
     },
-    flush(output) {
+    async flush(output) {
       // A source that failed or was cut off may have stopped inside a phrase.
       const last = held.find((part) => part.type === "finish");
       const isWhole = last && (last.finishReason as { unified?: string }).unified !== "error";
-      const approved = isWhole && (!id || finish(output));
-      stream?.cancel();
+      const approved = isWhole && finish(output);
+      turn.free();
       if (isOpen) output.enqueue({ type: "text-end", id });
-      for (const part of approved ? held : last ? [isWhole ? { ...last, finishReason: STOPPED } : last] : [])
+      for (const part of await restored(
+        approved ? held : last ? [isWhole ? { ...last, finishReason: STOPPED } : last] : [],
+      ))
         output.enqueue(part);
     },
   });
 }
 
 /** @internal `unguarded` names the tools that the client runs. */
-export function guardedModel(session: Session, model: Model, unguarded: Set<string>): Model {
+export function guardedModel(session: AnySession, model: Model, unguarded: Set<string>): Model {
   if (typeof model !== "object")
     throw new HardrailError("pass a model object, such as gateway(name), and not its name");
-  const prepared = (request: Request): Request => ({
-    ...request,
-    prompt: request.prompt.map((message) => recallMessage(session, message)),
-    tools: request.tools?.filter(({ name }) => !unguarded.has(name) || Session.call(session, "admit_hosted", name)),
-  });
-  const restored = (part: Part) =>
-    part.type === "tool-call" && !unguarded.has(String(part.toolName)) ? restoreCall(session, part) : part;
+  const prepared = async (request: Request): Promise<Request> =>
+    Session.use(session, (core) => ({
+      ...request,
+      prompt: request.prompt.map((message) => recallMessage(core, message)),
+      tools: request.tools?.filter(({ name }) => !unguarded.has(name) || core.call(onSession.admit_hosted(name))),
+    }));
+  const restoredPart = (core: Core, part: Part) =>
+    part.type === "tool-call" && !unguarded.has(String(part.toolName)) ? restoreCall(core, part) : part;
+  const restored = async (parts: Part[]) =>
+    Session.use(session, (core) => parts.map((part) => restoredPart(core, part)));
   return {
     specificationVersion: model.specificationVersion,
     provider: model.provider,
     modelId: model.modelId,
     supportedUrls: model.supportedUrls,
     async doGenerate(request) {
-      const response = await generate(session, model, prepared(request));
-      return { ...response, content: response.content.map(restored) };
+      const response = await generate(session, model, await prepared(request));
+      return { ...response, content: await restored(response.content) };
     },
     async doStream(request) {
-      const response = await model.doStream(prepared(request));
-      return { ...response, stream: response.stream.pipeThrough(guardStream(session, request, restored)) };
+      const response = await model.doStream(await prepared(request));
+      const turn = await openTurn(session, request);
+      return { ...response, stream: response.stream.pipeThrough(guardStream(turn, restored)) };
     },
   };
 }

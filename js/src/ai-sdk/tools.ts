@@ -1,8 +1,9 @@
+import { type Call as CoreCall, onSession } from "../calls.js";
 import { type Args, type Decision, toDecision } from "../decision.js";
-import { NotAllowed } from "../errors.js";
-import { toJson } from "../json.js";
+import type { Core } from "../link.js";
 import { Session } from "../session.js";
-import { type Part, parsed } from "./history.js";
+import type { Decided } from "../types.js";
+import type { Part } from "./history.js";
 
 export interface GuardedOptions {
   /** Gives the host's facts for a tool and its arguments, placeholders restored. */
@@ -51,35 +52,27 @@ async function lastOf(result: unknown): Promise<unknown> {
 }
 
 function guardedTool(
-  session: Session,
+  session: Session<boolean>,
   name: string,
   tool: Tool,
   { facts, approver = "the user" }: GuardedOptions,
 ): Tool {
-  const decide = async (operation: string, input: Args, ...rest: string[]): Promise<Decision> =>
-    toDecision(Session.call(session, operation, name, input, await facts?.(name, session.restore(input)), ...rest));
+  const decide = async (input: Args, call: (facts: unknown) => CoreCall<Decided>): Promise<Decision> => {
+    const known = facts && (await facts(name, await session.restore(input)));
+    return Session.use(session, (core) => toDecision(core.call(call(known), true), input));
+  };
   return {
     ...tool,
     async needsApproval(input, call) {
       if (isResumed(call)) return true;
-      const { outcome } = await decide("pause", input, call.toolCallId);
+      const { outcome } = await decide(input, (facts) => onSession.pause(name, input, facts, call.toolCallId));
       if (outcome !== "allow") return outcome === "ask";
       return typeof tool.needsApproval === "function" ? tool.needsApproval(input, call) : Boolean(tool.needsApproval);
     },
     async execute(input, call) {
-      const decision = await (isResumed(call)
-        ? decide("resume", input, call.toolCallId, approver)
-        : decide("commit", input));
-      if (decision.outcome !== "allow") throw new NotAllowed(decision);
-      let result: unknown;
-      try {
-        // A schema may have made dates or other objects of the input, which JSON would not give back.
-        const isSame = JSON.stringify(session.restore(input)) === toJson(input);
-        result = await lastOf(tool.execute?.(isSame ? input : decision.args, call));
-      } catch (error) {
-        throw session.observeError(decision, error);
-      }
-      return session.observe(decision, result);
+      const consent = isResumed(call) ? { approved: true, by: approver } : null;
+      const decision = await decide(input, (facts) => onSession.resume(name, input, facts, call.toolCallId, consent));
+      return Session.perform(session, decision, (args: Args) => lastOf(tool.execute?.(args, call)));
     },
   };
 }
@@ -88,18 +81,14 @@ function guardedTool(
  * @internal The SDK validates a call before any hook sees it, and a placeholder is no valid address. So they are restored
  * in the model's response, unless that would hide a fault from the decision.
  */
-export function restoreCall(session: Session, call: Part): Part {
-  const args = parsed(String(call.input)) as Args;
-  if (args?.constructor !== Object || session.authorize(String(call.toolName), args).rule === "placeholder")
-    return call;
-  const restored = session.restore(args);
-  const input = JSON.stringify(restored);
-  return input === JSON.stringify(session.restore(restored)) ? { ...call, input } : call;
+export function restoreCall(core: Core, call: Part): Part {
+  const input = core.call(onSession.restore_json_arguments(String(call.toolName), String(call.input)));
+  return input === null ? call : { ...call, input };
 }
 
 /** @internal Adds the checker as a tool. A tool with no `execute` runs elsewhere, and the model wrapper deals with it. */
 export function guardedTools(
-  session: Session,
+  session: Session<boolean>,
   tools: Record<string, Tool>,
   options: GuardedOptions,
 ): Record<string, Tool> {
@@ -120,7 +109,8 @@ export function guardedTools(
         jsonSchema: { input: () => jsonSchema },
       },
     },
-    execute: ({ draftText }) => Session.call(session, "check_compliance", draftText),
+    execute: ({ draftText }) =>
+      Session.use(session, (core) => core.call(onSession.check_compliance(draftText as string))),
   };
   const entries = Object.entries(tools).map(([name, tool]) => [
     name,

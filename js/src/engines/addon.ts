@@ -1,22 +1,55 @@
 import { createRequire } from "node:module";
 
-import type { Callback, GuardEngine, Runtime } from "../engine.js";
+import type { Ask, GuardEngine, Runtime, SessionEngine, StreamEngine } from "../engine.js";
 import { Input } from "./input.js";
 import { system } from "./system.js";
 
+/** Values cross as JSON text. */
+type Callback = (question: string) => string;
 type Written = [input: Uint8Array, length: number];
-type Methods = Omit<Required<GuardEngine>, "check" | "scan" | "redact" | "authorize"> &
-  Record<"check" | "scan" | "redact", (...text: Written) => string | null> & {
-    authorize(...args: [...Written, Callback]): number;
-  };
+type Texts<Engine> = Omit<Engine, "call"> & { call(request: string, callback: Callback): string };
 
-/** Each of an engine's methods, as a function of the engine's handle. */
-type Addon = {
-  [Name in keyof Methods]: (handle: object, ...args: Parameters<Methods[Name]>) => ReturnType<Methods[Name]>;
-} & {
+interface AddonSession extends Texts<Pick<SessionEngine, "call" | "free">> {
+  begin(): AddonSession;
+  stream(hold: boolean): Texts<StreamEngine>;
+  turn(isJson: boolean): Texts<StreamEngine>;
+}
+
+/** A guard's methods are functions of its handle. */
+interface Addon {
   open(policy: string): object;
+  supplied(guard: object, resources: string): object;
+  check(guard: object, ...text: Written): string | null;
+  redact(guard: object, ...text: Written): string | null;
+  authorize(guard: object, ...call: [...Written, Callback]): number;
+  decision(guard: object): string;
+  preview(guard: object): string | null;
+  call(guard: object, request: string, callback: Callback): string;
+  session(guard: object, options: string, callback: Callback): AddonSession;
+  stream(guard: object, hold: boolean): Texts<StreamEngine>;
   runCommand(launcher: string[], args: string[]): number;
-};
+}
+
+const { parse, stringify } = JSON;
+const callback =
+  (ask: Ask): Callback =>
+  (question) =>
+    stringify(ask(...(parse(question) as Parameters<Ask>)));
+
+const stream = (own: Texts<StreamEngine>): StreamEngine => ({
+  call: (request, ask) => parse(own.call(stringify(request), callback(ask))),
+  push: (chunk) => own.push(chunk),
+  isBlocked: () => own.isBlocked(),
+  free: () => own.free(),
+});
+
+const session = (own: AddonSession): SessionEngine => ({
+  call: (request, ask) => parse(own.call(stringify(request), callback(ask))),
+  begin: () => session(own.begin()),
+  stream: (hold) => stream(own.stream(hold)),
+  turn: (isJson) => stream(own.turn(isJson)),
+  free: () => own.free(),
+});
 
 /** Throws on a platform for which the package has no addon. */
 export function loadAddon(): Addon {
@@ -30,25 +63,19 @@ export function addonRuntime(): Runtime {
     const length = input.utf16(text, system);
     return work(handle, input.bytes, length);
   };
-  const open = (policy: string): GuardEngine => {
-    const handle = addon.open(policy);
-    return {
-      setEnv: (variables) => addon.setEnv(handle, variables),
-      info: () => addon.info(handle),
-      check: (draft) => withText(addon.check, handle, draft),
-      scan: (text) => withText(addon.scan, handle, text),
-      redact: (text) => withText(addon.redact, handle, text),
-      authorize(call, host) {
-        const length = input.json(call);
-        return addon.authorize(handle, input.bytes, length, host);
-      },
-      decision: () => addon.decision(handle),
-      preview: () => addon.preview(handle),
-      call: (operation, args, host) => addon.call(handle, operation, args, host),
-      session: (options, host) => addon.session(handle, options, host),
-      stream: (hold) => addon.stream(handle, hold),
-      appendAudit: (path, event) => addon.appendAudit(handle, path, event),
-    };
-  };
-  return { name: "native", open, system };
+  const guard = (handle: object): GuardEngine => ({
+    supplied: (resources) => guard(addon.supplied(handle, stringify(resources))),
+    check: (draft) => withText(addon.check, handle, draft),
+    redact: (text) => withText(addon.redact, handle, text),
+    authorize(call, ask) {
+      const length = input.json(call);
+      return addon.authorize(handle, input.bytes, length, callback(ask));
+    },
+    decision: () => parse(addon.decision(handle)),
+    preview: () => addon.preview(handle),
+    call: (request, ask) => parse(addon.call(handle, stringify(request), callback(ask))),
+    session: (options, ask) => session(addon.session(handle, stringify(options), callback(ask))),
+    stream: (hold) => stream(addon.stream(handle, hold)),
+  });
+  return { name: "native", open: (policy) => guard(addon.open(stringify(policy))), system };
 }

@@ -1,5 +1,5 @@
 import type { System } from "../engine.js";
-import { toJson } from "../json.js";
+import { plain } from "../values.js";
 
 const LEAST_ROOM = 1 << 16;
 const encoder = new TextEncoder();
@@ -24,7 +24,7 @@ function writeString(text: string, bytes: Uint8Array, start: number): number {
   return end + 1;
 }
 
-/** Writes a small, plain value as `toJson` would, in a third of the time. Returns where it ends. */
+/** Writes a small, plain value as `JSON.stringify` would, in a third of the time. Returns where it ends. */
 function writeSmall(value: unknown, bytes: Uint8Array, start: number): number {
   if (typeof value === "string") return writeString(value, bytes, start);
   if (value === null || value === undefined) return writeAscii("null", bytes, start);
@@ -41,6 +41,7 @@ function writeSmall(value: unknown, bytes: Uint8Array, start: number): number {
     for (const key of Object.keys(value)) {
       const field = (value as Record<string, unknown>)[key];
       if (field === undefined) continue;
+      if (key[0] === "$") return UNUSUAL;
       bytes[end] = 0x2c;
       end = writeString(key, bytes, end + 1);
       if (end >= UNUSUAL) break;
@@ -92,6 +93,6 @@ export class Input {
     const writes = this.#writes;
     const length = writeSmall(value, bytes, 0);
     // A getter in the value may have used the engine meanwhile.
-    return length <= bytes.length && writes === this.#writes ? length : this.utf8(toJson(value));
+    return length <= bytes.length && writes === this.#writes ? length : this.utf8(JSON.stringify(plain(value, true)));
   }
 }

@@ -1,31 +1,54 @@
-import { Engine, initSync, reserve } from "../../engine/hardrail_wasm.js";
-import type { GuardEngine, Runtime, System } from "../engine.js";
+import * as glue from "../../engine/hardrail_wasm.js";
+import type { Ask, GuardEngine, Runtime, SessionEngine, StreamEngine, System } from "../engine.js";
+import type { DecisionFields } from "../types.js";
 import { Input } from "./input.js";
+
+/** Objects cross as maps, which keeps a key such as `__proto__` an ordinary key. */
+function revived(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(revived);
+  return value instanceof Map ? Object.fromEntries(Array.from(value, ([key, field]) => [key, revived(field)])) : value;
+}
+
+const callback = (ask: Ask) => (question: unknown) => ask(...(revived(question) as Parameters<Ask>));
+
+const stream = (own: glue.StreamEngine): StreamEngine => ({
+  call: (request, ask) => revived(own.call(request, callback(ask))),
+  push: (chunk) => own.push(chunk),
+  isBlocked: () => own.isBlocked(),
+  free: () => own.free(),
+});
+
+const session = (own: glue.SessionEngine): SessionEngine => ({
+  call: (request, ask) => revived(own.call(request, callback(ask))),
+  begin: () => session(own.begin()),
+  stream: (hold) => stream(own.stream(hold)),
+  turn: (isJson) => stream(own.turn(isJson)),
+  free: () => own.free(),
+});
 
 /** To be called once. Each entry point is bundled with its own copy of the glue, and so has its own instance. */
 export function wasmRuntime(module: WebAssembly.Module | BufferSource, system?: System): Runtime {
-  const { memory } = initSync({ module });
+  const { memory } = glue.initSync({ module });
   const input = new Input((capacity) => {
-    const address = reserve(capacity) >>> 0;
+    const address = glue.reserve(capacity) >>> 0;
     return new Uint8Array(memory.buffer, address, capacity);
   });
   const write = (text: string) => (system ? input.utf16(text, system) : input.utf8(text));
 
-  const open = (policy: string): GuardEngine => {
-    const engine = new Engine(policy, Boolean(system));
-    return {
-      setEnv: (variables) => engine.setEnv(variables),
-      info: () => engine.info(),
-      check: (draft) => engine.check(write(draft)),
-      scan: (text) => engine.scan(write(text)),
-      redact: (text) => engine.redact(write(text)),
-      authorize: (call, host) => engine.authorize(input.json(call), host),
-      decision: () => engine.decision(),
-      preview: () => engine.preview(),
-      call: (operation, args, host) => engine.call(operation, args, host),
-      session: (options, host) => engine.session(options, host),
-      stream: (hold) => engine.stream(hold),
-    };
-  };
-  return { name: "wasm", open, system };
+  const guard = (own: glue.Engine): GuardEngine => ({
+    supplied(resources) {
+      const supplied = own.supplied(resources);
+      own.free();
+      return guard(supplied);
+    },
+    check: (draft) => own.check(write(draft)),
+    redact: (text) => own.redact(write(text)),
+    authorize: (call, ask) => own.authorize(input.json(call), callback(ask)),
+    decision: () => revived(own.decision()) as DecisionFields,
+    preview: () => own.preview(),
+    call: (request, ask) => revived(own.call(request, callback(ask))),
+    session: (options, ask) => session(own.session(options, callback(ask))),
+    stream: (hold) => stream(own.stream(hold)),
+  });
+  return { name: "wasm", open: (policy) => guard(new glue.Engine(policy, Boolean(system))), system };
 }

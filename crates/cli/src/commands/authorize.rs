@@ -1,19 +1,19 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use hardrail::{Outcome, Request, SessionOptions, bridge};
+use hardrail::internal::parse_json;
+use hardrail::{Outcome, Request, SessionOptions};
 
 use crate::args::CallInput;
 use crate::{Exit, System, print_json, print_styled};
 
-pub fn authorize(system: &System, call: &CallInput, json: bool, out: &mut dyn Write) -> Result<Exit> {
+pub fn authorize(system: &System, has_policy: bool, call: &CallInput, json: bool, out: &mut dyn Write) -> Result<Exit> {
     let args = if call.args == "-" {
         std::io::read_to_string(crate::input::transcode(std::io::stdin(), false))?
     } else {
         call.args.clone()
     };
-    let (args, facts) =
-        (bridge::parse(&args).context("the arguments")?, bridge::parse(&call.facts).context("the facts")?);
+    let (args, facts) = (parse_json(&args).context("the arguments")?, parse_json(&call.facts).context("the facts")?);
     let request = Request::new(&call.tool, &args).with_facts(&facts);
     let decision = match call.session || call.routine.is_some() {
         true => system
@@ -29,7 +29,6 @@ pub fn authorize(system: &System, call: &CallInput, json: bool, out: &mut dyn Wr
     if json {
         // Output often ends up in a log, so the call's own values are left out.
         let mut fields = serde_json::to_value(&decision)?;
-        fields.as_object_mut().into_iter().for_each(|fields| fields.retain(|key, _| key != "args"));
         fields["preview"] = decision.preview.as_deref().map(|preview| system.guard.redact(preview)).transpose()?.into();
         print_json(out, &fields)?;
     } else {
@@ -38,7 +37,7 @@ pub fn authorize(system: &System, call: &CallInput, json: bool, out: &mut dyn Wr
             &format!("\x1b[1;{colour}m{}[{}]\x1b[0m: {}", decision.outcome.name(), decision.rule, decision.reason),
         )?;
         decision.instead.iter().try_for_each(|instead| writeln!(out, "  = instead: {instead}"))?;
-        if !system.has_policy {
+        if !has_policy {
             writeln!(
                 out,
                 "  = note: there is no hardrail.yaml here, so no tool is listed; `hardrail init` writes one"

@@ -1,7 +1,8 @@
 use std::io::{Read, Write};
 
 use anyhow::Result;
-use hardrail::{Guard, NoHost, Release, Verdict, Violation, excerpt};
+use hardrail::internal::excerpt;
+use hardrail::{Guard, NoHost, Release, Verdict, Violation};
 
 use crate::args::TextInput;
 use crate::input::not_utf8;
@@ -28,7 +29,7 @@ pub fn check(system: &System, input: &TextInput, json: bool, out: &mut dyn Write
             }
             return print_json(out, &fields);
         }
-        let draft = draft.filter(|_| !verdict.is_clean()).map(|draft| system.guard.mask(draft));
+        let draft = draft.filter(|_| !verdict.is_clean()).map(|draft| system.guard.internal().mask(draft));
         show(name, draft.as_deref(), &verdict, out)
     })?;
     Ok(Exit::fine_if(approved))

@@ -5,8 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use hardrail::{Outcome, Request, Session, SessionOptions, bridge};
+use anyhow::{Context, Result};
+use hardrail::internal::{Consent, parse_json};
+use hardrail::{Outcome, Request, Session, SessionOptions};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -32,14 +33,12 @@ struct Hook<'a> {
 }
 
 pub fn claude_code(system: &System, out: &mut dyn Write) -> Result<Exit> {
-    ensure!(system.has_policy, "there is no hardrail.yaml here; give the hook its policy with --policy");
-    let event = bridge::parse(&io::read_to_string(io::stdin())?).context("the hook event")?;
+    let event = parse_json(&io::read_to_string(io::stdin())?).context("the hook event")?;
     let name = event["hook_event_name"].as_str().context("the event has no hook_event_name")?;
-    let working_folder = event["cwd"].as_str().map(|cwd| Path::new(cwd).canonicalize().unwrap_or_else(|_| cwd.into()));
     let system =
-        &System { working_folder: working_folder.unwrap_or_else(|| system.working_folder.clone()), ..system.clone() };
+        &event["cwd"].as_str().map_or_else(|| system.clone(), |cwd| system.clone().with_working_folder(cwd.into()));
 
-    let folder = system.folder.join(".hardrail");
+    let folder = system.folder().join(".hardrail");
     fs::create_dir_all(&folder)?;
     let mut lock = File::options().create(true).write(true).truncate(false).open(folder.join(".gitignore"))?;
     lock.lock()?;
@@ -51,7 +50,7 @@ pub fn claude_code(system: &System, out: &mut dyn Write) -> Result<Exit> {
         .filter(|saved| saved.version <= VERSION)
         .with_context(|| format!("{} is damaged, or from a newer release", path.display()))?;
 
-    let session = system.session(SessionOptions { state: saved.session, ..SessionOptions::default() })?;
+    let session = system.session(SessionOptions { state: saved.session, renew: true, ..SessionOptions::default() })?;
     let mut hook = Hook { system, event: &event, session, asked: saved.asked };
     let output = match name {
         "PreToolUse" => hook.before_tool()?,
@@ -94,20 +93,12 @@ impl Hook<'_> {
         let named = ["file_path", "notebook_path", "path"].iter().find_map(|key| args[key].as_str());
         let searched = ["Glob", "Grep"].contains(&name).then_some(".");
         args["path"] = args["pattern"].as_str().filter(leaves_folder).or(named).or(searched).into();
-        Ok((if self.system.guard.lists(name) { name.to_owned() } else { format!("files.{name}") }, args))
+        Ok((if self.system.guard.internal().lists(name) { name.to_owned() } else { format!("files.{name}") }, args))
     }
 
     /// An allowed call gets no decision, since `allow` would skip the user's own permission prompts.
     fn before_tool(&mut self) -> Result<Option<Value>> {
         let ((tool, args), input) = (self.call()?, &self.event["tool_input"]);
-        let is_rewrite = self.event["tool_name"] == "Write"
-            && input["file_path"].as_str().is_some_and(|path| Path::new(path).exists());
-        if is_rewrite && input["content"].as_str().is_some_and(|content| content.contains("[secret]")) {
-            return Ok(Some(verdict(
-                Outcome::Deny,
-                "This would replace a secret in the file with its placeholder. Edit the other lines only.",
-            )));
-        }
         let decision = self.session.commit(Request::new(&tool, &args), None, self.system)?;
         let mut output = match decision.outcome {
             Outcome::Deny => return Ok(Some(verdict(Outcome::Deny, &decision.explanation()))),
@@ -118,8 +109,8 @@ impl Hook<'_> {
                 Some(output)
             }
         };
-        let restored = self.session.restore_value(input, self.system)?;
-        if restored != *input {
+        let restored = self.session.internal(self.system).restore_arguments(Request::new(&tool, input))?;
+        if let Some(restored) = restored.filter(|restored| restored != input) {
             output.get_or_insert_default()["updatedInput"] = restored;
         }
         Ok(output)
@@ -129,12 +120,8 @@ impl Hook<'_> {
         let ((tool, args), result) = (self.call()?, &self.event["tool_response"]);
         // The call ran, so the user said yes. It now counts against the budgets.
         if let Some(args) = self.asked.remove(&self.event["tool_use_id"].to_string()) {
-            let request = Request::new(&tool, &args);
-            let decision = self.session.authorize(request, self.system)?;
-            if decision.outcome == Outcome::Ask {
-                self.session.approve(&decision, "the user of Claude Code", self.system)?;
-            }
-            self.session.commit(request, None, self.system)?;
+            let consent = Consent { approved: true, by: "the user of Claude Code".into() };
+            self.session.internal(self.system).settle(Request::new(&tool, &args), &consent)?;
         }
         let mut seen = result.clone();
         // An MCP tool's result is a list of blocks, whose texts are the data.
@@ -147,7 +134,7 @@ impl Hook<'_> {
     }
 
     fn observe(&mut self, tool: &str, args: &Value, result: &mut Value) -> Result<()> {
-        *result = self.session.observe_external(tool, args, result, self.system)?;
+        *result = self.session.internal(self.system).observe_external(tool, args, result)?;
         Ok(())
     }
 }

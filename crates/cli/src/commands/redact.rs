@@ -1,7 +1,7 @@
 use std::io::{Read, Write};
 
 use anyhow::{Result, ensure};
-use hardrail::ByteRedactor;
+use hardrail::internal::ByteRedactor;
 use hardrail::limits::MAX_TEXT;
 use serde_json::json;
 
@@ -20,7 +20,7 @@ pub fn redact(system: &System, input: &TextInput, json: bool, out: &mut dyn Writ
                 &json!({"text": system.guard.redact(&text)?, "findings": system.guard.scan(&text)?}),
             );
         }
-        copy_redacted(system.guard.byte_redactor()?, reader, out)
+        copy_redacted(system.guard.internal().byte_redactor()?, reader, out)
     })?;
     if input.text.is_some() && !json {
         writeln!(out)?;

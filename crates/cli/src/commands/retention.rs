@@ -7,17 +7,17 @@ use hardrail::Host;
 use serde_json::json;
 use walkdir::WalkDir;
 
-use crate::system::seconds;
 use crate::{Exit, System, print_json};
+use hardrail_host::seconds;
 
 pub fn retention(system: &System, delete: bool, json: bool, out: &mut dyn Write) -> Result<Exit> {
-    ensure!(system.guard.retention().next().is_some(), "the policy sets no period under `retention`");
+    ensure!(system.guard.internal().retention().next().is_some(), "the policy sets no period under `retention`");
     let (files, mut listed) = (overdue(system)?, Vec::new());
     for (path, days) in &files {
         if delete {
             std::fs::remove_file(path).with_context(|| format!("{} was not deleted", path.display()))?;
         }
-        let name = system.guard.mask(&path.strip_prefix(&system.folder).unwrap_or(path).to_string_lossy());
+        let name = system.guard.internal().mask(&path.strip_prefix(system.folder()).unwrap_or(path).to_string_lossy());
         match json {
             true => listed.push(json!({"path": name, "age_days": days, "deleted": delete})),
             false => writeln!(
@@ -41,6 +41,7 @@ pub fn retention(system: &System, delete: bool, json: bool, out: &mut dyn Write)
 pub fn overdue(system: &System) -> Result<BTreeMap<PathBuf, u64>> {
     let folders = system
         .guard
+        .internal()
         .retention()
         .map(|(name, period)| Ok((resolve(system, name)?, period)))
         .collect::<Result<Vec<_>>>()?;
@@ -64,13 +65,13 @@ pub fn overdue(system: &System) -> Result<BTreeMap<PathBuf, u64>> {
 }
 
 fn resolve(system: &System, name: &str) -> Result<PathBuf> {
-    let folder: PathBuf = system.folder.join(name).components().collect();
+    let folder: PathBuf = system.folder().join(name).components().collect();
     ensure!(
         !Path::new(name).components().any(|part| part == Component::ParentDir),
         "the retention folder {name} has `..` in it; name it directly"
     );
     ensure!(
-        !system.folder.starts_with(&folder),
+        !system.folder().starts_with(&folder),
         "the retention folder {name} holds the policy itself; name the folder of the outputs"
     );
     ensure!(

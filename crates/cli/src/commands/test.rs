@@ -5,8 +5,8 @@ use hardrail::tools::selftest::FailureKind;
 
 use crate::{Exit, System, print_json, print_styled};
 
-pub fn test(system: &System, json: bool, out: &mut dyn Write) -> Result<Exit> {
-    if !system.has_policy {
+pub fn test(system: &System, has_policy: bool, json: bool, out: &mut dyn Write) -> Result<Exit> {
+    if !has_policy {
         eprintln!("note: there is no hardrail.yaml here, so this tests the default policy");
     }
     let report = hardrail::tools::selftest::run(&system.guard, system)?;

@@ -22,7 +22,7 @@ pub fn verify(system: &System, options: &VerifyOptions, json: bool, out: &mut dy
         Some(name) => {
             Some(std::env::var(name).ok().with_context(|| format!("the environment variable {name} is not set"))?)
         }
-        None => system.guard.audit_key()?.map(str::to_owned),
+        None => system.guard.internal().audit_key()?.map(str::to_owned),
     };
     let result = verify_file(&options.file, Verifier::new(key.as_deref(), options.last_hash.as_deref()), |_| {})?;
     match &result.fault {

@@ -17,7 +17,7 @@ pub fn digest(system: &System, options: &DigestOptions, export: &Export, output:
     export.head()?;
     // One redactor reads all the lines, since a private key spans several.
     let (opt_out, mut redactor) =
-        (hardrail::tools::digest::opt_out(&system.guard, options, system)?, system.guard.byte_redactor()?);
+        (hardrail::tools::digest::opt_out(&system.guard, options, system)?, system.guard.internal().byte_redactor()?);
     let mut summary = Summary::default();
     let (mut reader, mut line, mut redacted, mut bytes) =
         (BufReader::new(export.reader()?), Vec::new(), Vec::new(), Vec::new());

@@ -87,7 +87,7 @@ pub fn digest(system: &System, args: &DigestArgs, json: bool, out: &mut dyn Writ
             .decimal
             .as_ref()
             .map(|mark| if mark == "comma" { DecimalMark::Comma } else { DecimalMark::Point }),
-        opt_out: opt_out.map(|bytes| input::decode(&bytes)),
+        opt_out: opt_out.map(|bytes| hardrail_host::decode(&bytes)),
     };
     let mut output = Output::new(args.output.as_deref(), &args.file, json)?;
     let run = |output: &mut Output| {

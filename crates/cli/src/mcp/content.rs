@@ -1,5 +1,7 @@
 //! Redacts what a server sends, and leaves the protocol's own values whole.
 
+use std::collections::HashSet;
+
 use hardrail::{Decision, Result, Session};
 use serde_json::{Map, Value, json};
 
@@ -22,13 +24,15 @@ const OPAQUE: [&str; 12] = [
     "maxTokens",
 ];
 /// Fields that hold more of the protocol's objects. Any other is redacted as data.
-const ENVELOPES: [&str; 9] =
-    ["result", "error", "params", "content", "contents", "resource", "messages", "inputRequests", "_meta"];
+const ENVELOPES: [&str; 10] =
+    ["result", "error", "params", "content", "contents", "resource", "resources", "messages", "inputRequests", "_meta"];
 
 pub struct Scrubber<'a> {
     pub system: &'a System,
     pub session: &'a mut Session,
     pub pass_binary: bool,
+    pub listed_uris: &'a mut HashSet<String>,
+    pub has_observed: bool,
     /// The call whose result this is, and whether it failed.
     pub call: Option<(&'a Decision, bool)>,
 }
@@ -60,6 +64,8 @@ impl Scrubber<'_> {
                 "text" | "structuredContent" if self.call.is_some() => self.observe(&mut field)?,
                 _ => {
                     let redacted = self.session.redact_value(&json!({key: field}), self.system)?;
+                    let uri = redacted["uri"].as_str().filter(|uri| field.as_str() != Some(uri));
+                    self.listed_uris.extend(uri.map(str::to_owned));
                     fields.extend(redacted.as_object().cloned().unwrap_or_default());
                     continue;
                 }
@@ -78,6 +84,7 @@ impl Scrubber<'_> {
         // Python's SDK wraps a result that is no object.
         let is_wrapped = part.as_object().is_some_and(|fields| fields.len() == 1 && fields.contains_key("result"));
         let part = if is_wrapped { &mut part["result"] } else { part };
+        self.has_observed |= self.call.is_some_and(|(_, failed)| !failed || part.is_string());
         *part = match (self.call, part.as_str()) {
             (Some((decision, false)), _) => self.session.observe(decision, part, self.system)?,
             (Some((decision, true)), Some(text)) => self.session.observe_error(decision, text, self.system)?.into(),

@@ -30,7 +30,7 @@ fn listen(side: Side, source: impl Read + Send + 'static, events: Sender<(Side, 
 
 pub fn proxy(system: &System, options: &ProxyOptions, out: &mut dyn Write) -> Result<Exit> {
     let mut relay = Relay::new(system, &options.group, options.pass_binary)?;
-    let redactor = system.guard.byte_redactor()?;
+    let redactor = system.guard.internal().byte_redactor()?;
     let (program, args) = options.command.split_first().context("name the server's command after --")?;
     let server =
         Command::new(program).args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
@@ -62,7 +62,7 @@ pub fn proxy(system: &System, options: &ProxyOptions, out: &mut dyn Write) -> Re
         server.kill()?;
     }
     let status = server.wait()?;
-    relay.abandon().try_for_each(|error| rpc::send(out, &error))?;
+    relay.abandon()?.into_iter().try_for_each(|error| rpc::send(out, &error))?;
     ensure!(was_expected? && status.code().is_none_or(|code| code == 0), "the server stopped with {status}");
     Ok(Exit::Fine)
 }

@@ -1,16 +1,18 @@
 //! Judges each message between a client and a server. What goes on is the message that was judged, written anew.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
-use hardrail::{Decision, Effect, GroupRules, Outcome, Request, Session, SessionOptions};
+use hardrail::internal::GroupRules;
+use hardrail::{Decision, Effect, ErrorCode, Outcome, Request, Session, SessionOptions};
 use serde_json::{Value, json};
 
 use super::content::Scrubber;
 use super::{listing, rpc};
 use crate::System;
-use crate::system::random_text;
+use hardrail_host::random_text;
 
+const RESTORED: [&str; 6] = ["uri", "name", "arguments", "argument", "context", "ref"];
 const APPROVER: &str = "the user of the MCP client";
 
 #[derive(Debug)]
@@ -24,6 +26,8 @@ use Outgoing::{ToClient, ToServer};
 struct Pending {
     request: Value,
     allowed: Option<Decision>,
+    /// A server need not answer it, and an answer that it still gives is dropped.
+    is_cancelled: bool,
 }
 
 /// A call that waits under a random key, which works once.
@@ -49,6 +53,8 @@ pub struct Relay {
     /// From `initialize`. A stateless request carries its own.
     client_capabilities: Value,
     admitted_effects: HashMap<String, Effect>,
+    /// The addresses with placeholders that the server itself has given, which lead nowhere that the model chose.
+    listed_uris: HashSet<String>,
     pending: HashMap<String, Pending>,
     held: HashMap<String, Held>,
 }
@@ -56,27 +62,35 @@ pub struct Relay {
 impl Relay {
     pub fn new(system: &System, group: &str, pass_binary: bool) -> Result<Self> {
         Ok(Self {
-            rules: system.guard.group_rules(group)?,
+            rules: system.guard.internal().group_rules(group)?,
             session: system.session(SessionOptions::default())?,
             system: system.clone(),
             group: group.to_owned(),
             pass_binary,
             client_capabilities: Value::Null,
             admitted_effects: HashMap::new(),
+            listed_uris: HashSet::new(),
             pending: HashMap::new(),
             held: HashMap::new(),
         })
     }
 
     pub fn is_idle(&self) -> bool {
-        self.pending.is_empty()
+        self.pending.values().all(|pending| pending.is_cancelled)
     }
 
     /// The errors for the requests that a server which has stopped will never answer.
-    pub fn abandon(&mut self) -> impl Iterator<Item = Value> {
-        self.pending
-            .drain()
-            .map(|(_, pending)| rpc::error(&pending.request["id"], rpc::INTERNAL_ERROR, "the server stopped"))
+    pub fn abandon(&mut self) -> Result<Vec<Value>> {
+        let unfinished = self
+            .held
+            .values()
+            .filter_map(|held| if let Held::ForServer { decision, .. } = held { Some(decision) } else { None });
+        for decision in self.pending.values().filter_map(|pending| pending.allowed.as_ref()).chain(unfinished) {
+            self.session.abandon(decision, &self.system)?;
+        }
+        let stopped =
+            |(_, pending): (_, Pending)| rpc::error(&pending.request["id"], rpc::INTERNAL_ERROR, "the server stopped");
+        Ok(self.pending.drain().filter(|(_, pending)| !pending.is_cancelled).map(stopped).collect())
     }
 
     pub fn from_client(&mut self, line: &[u8]) -> Option<Outgoing> {
@@ -91,6 +105,13 @@ impl Relay {
                 self.held.retain(
                     |_, held| !matches!(held, Held::ForApproval { request, .. } if request.get("id") == cancelled),
                 );
+                let call = cancelled.and_then(|id| self.pending.get_mut(&id.to_string())).and_then(|pending| {
+                    pending.is_cancelled = true;
+                    pending.allowed.take()
+                });
+                if let Some(Err(error)) = call.map(|decision| self.session.abandon(&decision, &self.system)) {
+                    eprintln!("hardrail: {error}");
+                }
                 // A call with no id would run unjudged.
                 method.starts_with("notifications/").then_some(ToServer(message))
             }
@@ -115,7 +136,8 @@ impl Relay {
             message.as_object_mut()?.retain(|key, _| ["jsonrpc", "id", "method", "params"].contains(&key.as_str()));
             return Some(ToClient(message));
         }
-        let Pending { request, allowed } = self.pending.remove(&message["id"].to_string())?;
+        let Pending { request, allowed, .. } =
+            self.pending.remove(&message["id"].to_string()).filter(|pending| !pending.is_cancelled)?;
         Some(self.or_fail(request, |relay, request| relay.response(request, allowed, message)))
     }
 
@@ -125,12 +147,16 @@ impl Relay {
             .unwrap_or_else(|error| ToClient(rpc::error(&id, rpc::INTERNAL_ERROR, &format!("hardrail: {error:#}"))))
     }
 
-    fn scrub(&mut self, value: &mut Value, call: Option<(&Decision, bool)>) -> hardrail::Result<()> {
-        Scrubber { system: &self.system, session: &mut self.session, pass_binary: self.pass_binary, call }.scrub(value)
+    /// Says whether a part of it was taken in as the result of the call.
+    fn scrub(&mut self, value: &mut Value, call: Option<(&Decision, bool)>) -> hardrail::Result<bool> {
+        let Self { system, session, pass_binary, listed_uris, .. } = self;
+        let mut scrubber =
+            Scrubber { system, session, pass_binary: *pass_binary, listed_uris, call, has_observed: false };
+        scrubber.scrub(value).map(|()| scrubber.has_observed)
     }
 
-    fn request(&mut self, mut request: Value) -> Result<Outgoing> {
-        let refuse = |code, message| Ok(ToClient(rpc::error(&request["id"], code, message)));
+    fn request(&mut self, request: Value) -> Result<Outgoing> {
+        let refuse = |code, message: &str| Ok(ToClient(rpc::error(&request["id"], code, message)));
         match request["method"].as_str().unwrap_or_default() {
             // Its answer could not be told from the other's.
             _ if self.pending.contains_key(&request["id"].to_string()) => {
@@ -144,16 +170,33 @@ impl Relay {
             }
             "tools/call" => return self.call(request),
             "initialize" => self.client_capabilities = request["params"]["capabilities"].clone(),
-            "resources/read" if self.rules.has_paths && !self.admits_resource(&request["params"]["uri"])? => {
-                return refuse(rpc::INVALID_PARAMS, "this resource is outside the places that the policy allows");
-            }
             "resources/read" | "prompts/get" if self.rules.has_readers => self.session.mark_untrusted(&self.system)?,
             _ => {}
         }
-        if let Some(params) = request.get_mut("params") {
-            *params = self.session.restore_value(params, &self.system)?;
+        let mut restored = request.clone();
+        match self.restore(&mut restored) {
+            Err(error) if error.code == ErrorCode::NotAllowed => return refuse(rpc::INVALID_PARAMS, &error.message),
+            other => other?,
         }
-        Ok(self.forward(request.clone(), Pending { request, allowed: None }))
+        let is_limited = request["method"] == "resources/read" && self.rules.has_paths;
+        if is_limited && !self.admits_resource(&restored["params"]["uri"])? {
+            return refuse(rpc::INVALID_PARAMS, "this resource is outside the places that the policy allows");
+        }
+        Ok(self.forward(restored, Pending { request, allowed: None, is_cancelled: false }))
+    }
+
+    /// Restores what a server takes as data. It may echo the protocol's own values unredacted, so those stay.
+    fn restore(&mut self, request: &mut Value) -> hardrail::Result<()> {
+        let params = request.get_mut("params").and_then(Value::as_object_mut).into_iter().flatten();
+        for (key, value) in params.filter(|(key, _)| RESTORED.contains(&key.as_str())) {
+            *value = match key.as_str() {
+                "uri" if value.as_str().is_some_and(|uri| self.listed_uris.contains(uri)) => {
+                    self.session.restore_value(value, &self.system)?
+                }
+                _ => self.session.internal(&self.system).restore_request(&json!({key: value}))?[key].take(),
+            };
+        }
+        Ok(())
     }
 
     fn admits_resource(&mut self, uri: &Value) -> Result<bool> {
@@ -211,7 +254,7 @@ impl Relay {
         for (key, value) in extra.into_iter().chain([("arguments", Some(decision.args()?.clone()))]) {
             value.into_iter().for_each(|value| message["params"][key] = value);
         }
-        Ok(self.forward(message, Pending { request, allowed: Some(decision) }))
+        Ok(self.forward(message, Pending { request, allowed: Some(decision), is_cancelled: false }))
     }
 
     fn hold(&mut self, held: Held) -> Result<String> {
@@ -268,7 +311,14 @@ impl Relay {
         body.get_mut("cacheScope").into_iter().for_each(|scope| *scope = "private".into());
         let (is_unfinished, failed) =
             (body["resultType"] == "input_required", part == "error" || body["isError"] == true);
-        self.scrub(&mut body, allowed.as_ref().filter(|_| !is_unfinished).map(|decision| (decision, failed)))?;
+        let call = allowed.as_ref().filter(|_| !is_unfinished).map(|decision| (decision, failed));
+        // An error, or a result with no text, must leave its record too.
+        if let (false, Some((decision, failed))) = (self.scrub(&mut body, call)?, call) {
+            match failed {
+                true => self.session.observe_error(decision, "", &self.system).map(drop)?,
+                false => self.session.observe(decision, &Value::Null, &self.system).map(drop)?,
+            }
+        }
         let id = request["id"].clone();
         if let Some(decision) = allowed.filter(|_| is_unfinished) {
             let state = rpc::take(&mut body, "requestState");

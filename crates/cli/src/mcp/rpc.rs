@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use hardrail::bridge;
+use hardrail::internal::parse_json;
 use hardrail::limits::MAX_TEXT;
 use serde_json::{Value, json};
 
@@ -38,7 +38,7 @@ pub fn parse(line: &[u8]) -> Result<Value, Value> {
     struct Header {
         id: Value,
     }
-    let message = bridge::parse(&String::from_utf8_lossy(line)).map_err(|problem| {
+    let message = parse_json(&String::from_utf8_lossy(line)).map_err(|problem| {
         // Skipping a value takes less than reading it, so the sender may still learn which message failed.
         let id = serde_json::from_slice::<Header>(line).map(|header| header.id).unwrap_or_default();
         error(&id, PARSE_ERROR, &problem.message)

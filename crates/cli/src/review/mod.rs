@@ -16,12 +16,13 @@ use crate::secrets::{Scanner, blocks_pushes};
 use crate::{Exit, System, commands};
 
 pub fn review(system: &System, options: &ReviewOptions, json: bool, out: &mut dyn Write) -> Result<Exit> {
-    let (guard, folder) = (&system.guard, &system.folder);
-    let own_log = guard.audit_file().map(|file| folder.join(file)).filter(|file| file.exists());
+    let (guard, folder) = (&system.guard, system.folder());
+    let own_log = guard.internal().audit_file().map(|file| folder.join(file)).filter(|file| file.exists());
     // Counsel's machine has none of the agent's keys, and needs none.
-    let without_env = System { guard: guard.without_env_secrets(), ..system.clone() };
+    let mut without_env = system.clone();
+    without_env.guard = guard.internal().without_env_secrets();
     let repository = Repository {
-        secrets_found: Scanner::new(&without_env, &[])?.walk(std::slice::from_ref(folder))?.len(),
+        secrets_found: Scanner::new(&without_env, &[])?.walk(&[folder.to_owned()])?.len(),
         blocks_pushes: blocks_pushes(folder),
         documents: review::documents(guard).filter(|name| folder.join(name).exists()).map(str::to_owned).collect(),
         overdue_files: commands::overdue(system)?.len(),
@@ -39,9 +40,10 @@ pub fn review(system: &System, options: &ReviewOptions, json: bool, out: &mut dy
 
 fn read_log(system: &System, path: &Path) -> Result<Log> {
     let mut used = BTreeSet::new();
-    let verification = commands::verify_file(path, Verifier::new(system.guard.audit_key()?, None), |line| {
-        let record: Value = serde_json::from_slice(line).unwrap_or_default();
-        used.extend(record["tool"].as_str().filter(|_| record["outcome"] == "allow").map(str::to_owned));
-    })?;
+    let verification =
+        commands::verify_file(path, Verifier::new(system.guard.internal().audit_key()?, None), |line| {
+            let record: Value = serde_json::from_slice(line).unwrap_or_default();
+            used.extend(record["tool"].as_str().filter(|_| record["outcome"] == "allow").map(str::to_owned));
+        })?;
     Ok(Log { fault: verification.fault.map(|fault| fault.message), records: verification.records, used })
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::push::git;
@@ -26,7 +26,7 @@ pub(super) fn walk(scanner: &Scanner, paths: &[PathBuf]) -> Result<Vec<Leak>> {
     let Some((first, rest)) = paths.split_first() else { return Ok(Vec::new()) };
     let mut builder = WalkBuilder::new(first);
     rest.iter()
-        .chain(&tracked_though_ignored(paths))
+        .chain(&tracked_though_ignored(paths)?)
         .fold(&mut builder, WalkBuilder::add)
         .hidden(false)
         .ignore(false)
@@ -48,18 +48,24 @@ pub(super) fn walk(scanner: &Scanner, paths: &[PathBuf]) -> Result<Vec<Leak>> {
 }
 
 /// A file that was committed is in the repository whatever `.gitignore` says. Outside a repository there are none.
-fn tracked_though_ignored(paths: &[PathBuf]) -> Vec<PathBuf> {
+fn tracked_though_ignored(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    for folder in paths.iter().filter(|path| path.is_dir()) {
+    let is_in_repository = |folder: &Path| {
+        folder.canonicalize().is_ok_and(|real| real.ancestors().any(|above| above.join(".git").exists()))
+    };
+    for folder in paths.iter().filter(|path| path.is_dir() && is_in_repository(path)) {
         let listing =
             git(&["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"])
                 .current_dir(folder)
-                .output();
-        let names = String::from_utf8_lossy(&listing.map(|listing| listing.stdout).unwrap_or_default()).into_owned();
+                .output()
+                .context("git, which lists the tracked files, did not start")?;
+        let cause = String::from_utf8_lossy(&listing.stderr);
+        ensure!(listing.status.success(), "git could not list the tracked files: {}", cause.trim());
+        let names = String::from_utf8_lossy(&listing.stdout);
         let listed = names.split_terminator('\0').map(|name| folder.join(name));
         files.extend(listed.filter(|file| file.symlink_metadata().is_ok_and(|metadata| metadata.is_file())));
     }
-    files
+    Ok(files)
 }
 
 fn scan_entry(scanner: &Scanner, entry: &DirEntry, piece: &mut Vec<u8>) -> Result<Vec<Leak>> {

@@ -58,9 +58,9 @@ impl Cursor {
 
 impl<'a> Scanner<'a> {
     pub fn new(system: &'a System, allow: &[String]) -> Result<Self> {
-        let listed = match std::fs::read(system.folder.join(ALLOW_FILE)) {
+        let listed = match std::fs::read(system.folder().join(ALLOW_FILE)) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            bytes => crate::input::decode(&bytes.context(ALLOW_FILE)?),
+            bytes => hardrail_host::decode(&bytes.context(ALLOW_FILE)?),
         };
         let listed = listed.lines().filter_map(|line| line.split_whitespace().next()).map(str::to_lowercase);
         Ok(Self { system, allowed: listed.chain(allow.iter().cloned()).collect() })
@@ -98,10 +98,10 @@ impl<'a> Scanner<'a> {
         leaks: &mut Vec<Leak>,
     ) -> Result<()> {
         let mut passed = 0;
-        for secret in self.system.guard.find_secrets(bytes)? {
+        for secret in self.system.guard.internal().find_secrets(bytes)? {
             if starts.contains(&secret.range.start) && !self.allowed.contains(&secret.fingerprint) {
                 cursor.pass(&bytes[std::mem::replace(&mut passed, secret.range.start)..secret.range.start]);
-                let path = self.system.guard.mask_secrets(path);
+                let path = self.system.guard.internal().mask_secrets(path);
                 leaks.push(Leak {
                     path,
                     line: cursor.line,

@@ -18,6 +18,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// As policies and logs write it.
     pub fn name(self) -> &'static str {
         ["allow", "ask", "deny"][self as usize]
     }
@@ -41,8 +42,7 @@ pub struct Decision {
     /// In a session, names this exact call to `approve` and `reject`.
     pub ticket: Option<String>,
     /// The arguments with placeholders restored, if a session allowed the call.
-    #[serde(default, rename = "args", skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schemars(skip))]
+    #[serde(skip)]
     pub(crate) allowed_args: Option<Value>,
 }
 
@@ -78,6 +78,17 @@ impl Decision {
         instead: &'static str,
     ) -> Self {
         Self { outcome: Outcome::Ask, ..Self::deny(rule, reason, instead) }
+    }
+
+    /// For a binding, which keeps the arguments of an allowed call itself.
+    #[doc(hidden)]
+    pub fn take_args(&mut self) -> Value {
+        self.allowed_args.take().unwrap_or_default()
+    }
+
+    #[doc(hidden)]
+    pub fn allowed(tool: Option<String>, ticket: Option<String>, args: Value) -> Self {
+        Self { tool, ticket, allowed_args: Some(args), ..Self::new(Outcome::Allow, "", "") }
     }
 
     /// The arguments to run the tool with. An error unless a session allowed the call.

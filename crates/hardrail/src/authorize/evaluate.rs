@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 
 use rust_decimal::Decimal;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::args::{count, guess_records, leaf_texts, number};
 use super::decision::{Decision, Outcome};
-use super::destinations::{links, recipients};
+use super::destinations::recipients;
 use super::effect::{Effect, Effects};
 use super::spec::{Afterwards, Limit, Then};
 use super::tools::{Listing, Tool};
@@ -17,14 +16,13 @@ use super::{Policy, paths};
 use crate::Result;
 use crate::config::Amount;
 use crate::host::Host;
-use crate::text::{among, identifier_words};
+use crate::text::{among, identifier_words, links};
 
 const TELL_THE_USER: &str = "Tell the user, and go on without it.";
 const PUT_IT_TO_A_PERSON: &str = "Describe the call, and let a person approve it.";
 
 /// What a session has done so far.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Default)]
 pub(crate) struct History {
     pub routine: Option<String>,
     pub has_read_untrusted: bool,
@@ -355,11 +353,11 @@ impl Policy {
         else {
             return Some("The agent has read untrusted content, and nobody trusted named a destination of this call.");
         };
-        if !texts.iter().flat_map(|text| links(text)).all(vouches) {
+        if !texts.iter().flat_map(|text| links::find(text)).all(vouches) {
             return Some("The agent has read untrusted content, and nobody trusted named a link in this call.");
         }
         let fetches_link =
-            call.effects.worst() == Some(Effect::Fetch) && texts.iter().any(|text| links(text).next().is_some());
+            call.effects.worst() == Some(Effect::Fetch) && texts.iter().any(|text| links::find(text).next().is_some());
         (destinations.is_empty()
             && !fetches_link
             && call.effects.without(Effects::of(Effect::Read)) != Effects::of(Effect::Write))

@@ -2,7 +2,7 @@
 
 mod args;
 mod decision;
-pub(crate) mod destinations;
+mod destinations;
 mod effect;
 mod evaluate;
 mod fields;
@@ -26,7 +26,7 @@ pub(crate) use effect::Effects;
 pub(crate) use evaluate::{Call, History, Usage};
 pub use opt_out::OptOutList;
 pub(crate) use tools::{Listing, Tool};
-pub(crate) use trust::Trust;
+pub(crate) use trust::{Hashes, Trust};
 
 use crate::config::{Table, Text};
 use crate::host::Host;

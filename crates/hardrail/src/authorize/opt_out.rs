@@ -1,6 +1,7 @@
 //! The people who must not be contacted, matched however their address or number is written.
 
-use super::destinations::{domain, recipients};
+use super::destinations::recipients;
+use crate::text::links::domain;
 use crate::text::{Map, Set, fold};
 
 /// Two numbers are compared when this many of their last digits agree.

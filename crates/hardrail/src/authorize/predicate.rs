@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::args::{ArgPath, number};
-use super::destinations::{domain, recipients};
+use super::destinations::recipients;
 use super::spec::{FactType, Test};
 use crate::Result;
 use crate::config::{Table, Text};
+use crate::text::links::domain;
 use crate::text::regex::{self, Extent, Regex, Search};
 use crate::text::{Window, fold};
 

@@ -14,6 +14,7 @@ const MAX_POINTS: usize = 20;
 /// Whether a draft may be sent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Verdict {
     pub approved: bool,
     pub violations: Vec<Violation>,
@@ -26,6 +27,7 @@ pub struct Verdict {
 /// A place where a draft breaks a rule.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Violation {
     pub rule: String,
     pub message: String,
@@ -40,6 +42,7 @@ pub struct Violation {
 /// The result of the ready-made model tool.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct ComplianceResult {
     pub approved: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -53,6 +53,15 @@ pub(crate) fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T> {
     T::deserialize(&Node::from_value(value)?)
 }
 
+/// The texts of a policy that may be values to hide, even if it does not load. `None` if it cannot be parsed.
+pub(crate) fn values_in_text(source: &str) -> Option<Vec<String>> {
+    (source.len() <= MAX_POLICY).then(|| Node::parse(source).ok())?.map(|root| root.values_to_hide())
+}
+
+pub(crate) fn values_in_value(value: &Value) -> Option<Vec<String>> {
+    Node::from_value(value).ok().map(|root| root.values_to_hide())
+}
+
 fn too_large() -> Error {
     Error::new(ErrorCode::TooLarge, "the policy is larger than the limit of 4 MiB, once its aliases are expanded")
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::error::Place;
 use crate::limits::{MAX_DEPTH, MAX_POLICY, admit_value, too_deep};
-use crate::text::{Map, Set};
+use crate::text::{Map, Set, among};
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -55,6 +55,31 @@ impl Node {
             Content::Scalar { text, .. } => Some(text),
             _ => None,
         }
+    }
+
+    /// The texts under any key `values`, and under a key of `redaction` that may be a misspelling or a misplaced kind.
+    pub fn values_to_hide(&self) -> Vec<String> {
+        fn collect(node: &Node, parent: &str, is_hidden: bool, found: &mut Vec<String>) {
+            match &node.content {
+                Content::Scalar { text, .. } if is_hidden => found.push(text.to_string()),
+                Content::List(items) => items.iter().for_each(|item| collect(item, parent, is_hidden, found)),
+                Content::Map(nodes) => nodes.chunks_exact(2).for_each(|pair| {
+                    let key = pair[0].text().unwrap_or_default();
+                    let is_name = key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+                    let is_stray = parent == "redaction" && !among(key, "kinds keep patterns secrets_from_env");
+                    // A kind is in small letters and has a list, so any other key may itself be a value.
+                    let is_value = !is_name
+                        || parent != "values" && !is_stray
+                        || matches!(pair[1].content, Content::Null) && is_hidden;
+                    collect(&pair[0], parent, (is_hidden || is_stray) && is_value, found);
+                    collect(&pair[1], key, is_hidden || is_stray || key == "values", found);
+                }),
+                _ => {}
+            }
+        }
+        let mut found = Vec::new();
+        collect(self, "", false, &mut found);
+        found
     }
 
     pub fn from_value(value: &Value) -> Result<Self> {

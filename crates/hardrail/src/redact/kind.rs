@@ -32,6 +32,7 @@ pub(crate) const MAX_PLACEHOLDER: usize = MAX_NAME + 12;
 /// A value that the model must not see. It never holds the value itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Finding {
     /// `email`, `phone`, `card`, `iban`, `ssn`, `national_id`, `ip`, `secret`, or a name from the policy.
     pub kind: String,

@@ -5,12 +5,12 @@ mod engine;
 mod kind;
 mod personal;
 mod secrets;
-mod vault;
+pub(crate) mod vault;
 mod view;
 
 pub(crate) use engine::flow::{Flow, Piece};
 pub(crate) use engine::redactor::{Redaction, Redactor};
+pub(crate) use engine::replace::OneWay;
 pub use kind::Finding;
-pub(crate) use kind::{MAX_PLACEHOLDER, Span};
+pub(crate) use kind::{LITERAL, Span};
 pub(crate) use secrets::labels::Key;
-pub(crate) use vault::{Mention, Vault};

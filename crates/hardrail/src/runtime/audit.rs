@@ -5,10 +5,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
+use super::engines::Engines;
+use crate::check::Verdict;
 use crate::config::civil_date;
 pub use crate::host::Event;
+use crate::host::{self, Host};
 use crate::text::hex;
-use crate::{Error, Guard, Host, Result, Verdict, host};
+use crate::{Error, Result};
 
 /// The format of a record.
 const VERSION: u64 = 1;
@@ -22,7 +25,7 @@ impl Event {
     }
 
     pub(crate) fn verdict(verdict: &Verdict) -> Self {
-        let rules = |violations: &[crate::Violation]| {
+        let rules = |violations: &[crate::check::Violation]| {
             let mut rules: Vec<String> = violations.iter().map(|violation| violation.rule.clone()).collect();
             rules.sort();
             rules.dedup();
@@ -54,86 +57,84 @@ fn digest(body: &str, key: Option<&str>) -> String {
 
 /// How to change the end of a log file.
 #[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Tail {
     /// Bytes of a record that its writer never finished.
     pub remove: u64,
     pub text: String,
 }
 
-impl Guard {
-    /// Hands an event to the host. A session must record if the policy has an audit log; other callers do if they can.
-    pub(crate) fn record(&self, event: impl FnOnce() -> Event, session: Option<&str>, host: &dyn Host) -> Result<()> {
-        let is_required = session.is_some() && self.audit_file().is_some();
-        if !host.keeps_records() {
-            return if is_required { Err(host::missing("an audit log")) } else { Ok(()) };
-        }
-        let seconds = host.now()? as i64;
-        let (date, time) = (civil_date(seconds.div_euclid(86_400)), seconds.rem_euclid(86_400));
-        let time = format!("{date}T{:02}:{:02}:{:02}Z", time / 3600, time / 60 % 60, time % 60);
-        let context = [
-            ("time", Some(time.as_str())),
-            ("agent", self.loaded.spec.agent.as_deref()),
-            ("policy", Some(self.fingerprint())),
-            ("session", session),
-        ];
-        host.record(&Event(
-            context
-                .into_iter()
-                .filter_map(|(name, value)| Some((name.to_owned(), value?.into())))
-                .chain(event().0)
-                .collect(),
-        ))
+/// Hands an event to the host. A session must record if the policy has an audit log; other callers do if they can.
+pub(crate) fn record(
+    engines: &Engines,
+    event: impl FnOnce() -> Event,
+    session: Option<&str>,
+    host: &dyn Host,
+) -> Result<()> {
+    let is_required = session.is_some() && engines.loaded.spec.audit.is_some();
+    if !host.keeps_records() {
+        return if is_required { Err(host::missing("an audit log")) } else { Ok(()) };
     }
+    let seconds = host.now()? as i64;
+    let (date, time) = (civil_date(seconds.div_euclid(86_400)), seconds.rem_euclid(86_400));
+    let time = format!("{date}T{:02}:{:02}:{:02}Z", time / 3600, time / 60 % 60, time % 60);
+    let context = [
+        ("time", Some(time.as_str())),
+        ("agent", engines.loaded.spec.agent.as_deref()),
+        ("policy", Some(engines.loaded.fingerprint.as_str())),
+        ("session", session),
+    ];
+    host.record(&Event(
+        context
+            .into_iter()
+            .filter_map(|(name, value)| Some((name.to_owned(), value?.into())))
+            .chain(event().0)
+            .collect(),
+    ))
+}
 
-    /// The key of the audit log, if the policy asks for one.
-    pub fn audit_key(&self) -> Result<Option<&str>> {
-        match (self.loaded.spec.audit.as_ref().and_then(|audit| audit.key_from_env.as_ref()), &self.audit_key) {
-            (Some(name), None) => Err(host::missing(&format!("the environment variable {name}"))),
-            (_, key) => Ok(key.as_deref()),
-        }
+/// The key of the audit log, if the policy asks for one.
+pub(crate) fn key(engines: &Engines) -> Result<Option<&str>> {
+    match (engines.loaded.spec.audit.as_ref().and_then(|audit| audit.key_from_env.as_ref()), &engines.audit_key) {
+        (Some(name), None) => Err(host::missing(&format!("the environment variable {name}"))),
+        (_, key) => Ok(key.as_deref()),
     }
+}
 
-    /// Adds an event to a log whose end, from before its last whole line, is `tail`.
-    pub fn continue_log(&self, tail: &[u8], mut event: Event) -> Result<Tail> {
-        let (lines, unfinished) = tail.split_at(memchr::memrchr(b'\n', tail).map_or(0, |newline| newline + 1));
-        let is_torn = serde_json::from_str::<Link>(&String::from_utf8_lossy(unfinished)).is_err()
-            && unfinished.iter().zip(b"{\"v\":").all(|(byte, opening)| byte == opening || *byte == 0);
-        let (remove, kept) = if is_torn { (unfinished.len() as u64, lines) } else { (0, tail) };
-        if remove > 0 {
-            event.0.insert("torn_bytes_removed".into(), remove.into());
-        }
-        let kept = String::from_utf8_lossy(kept);
-        let line = self.seal(&event, kept.trim_end().lines().next_back())?;
-        Ok(Tail { remove, text: [if is_torn { "" } else { "\n" }, &line, "\n"].concat() })
+/// Adds an event to a log whose end, from before its last whole line, is `tail`.
+pub fn continue_log(key: Option<&str>, tail: &[u8], mut event: Event) -> Result<Tail> {
+    let (lines, unfinished) = tail.split_at(memchr::memrchr(b'\n', tail).map_or(0, |newline| newline + 1));
+    let is_torn = serde_json::from_str::<Link>(&String::from_utf8_lossy(unfinished)).is_err()
+        && unfinished.iter().zip(b"{\"v\":").all(|(byte, opening)| byte == opening || *byte == 0);
+    let (remove, kept) = if is_torn { (unfinished.len() as u64, lines) } else { (0, tail) };
+    if remove > 0 {
+        event.0.insert("torn_bytes_removed".into(), remove.into());
     }
+    let kept = String::from_utf8_lossy(kept);
+    let line = seal(key, &event, kept.trim_end().lines().next_back())?;
+    Ok(Tail { remove, text: [if is_torn { "" } else { "\n" }, &line, "\n"].concat() })
+}
 
-    /// The line, without its newline, that follows `last` in the log.
-    pub fn seal(&self, event: &Event, last: Option<&str>) -> Result<String> {
-        let key = self.audit_key()?;
-        let unreadable = |_| {
-            Error::input("the last line of the audit log is not a record")
-                .with_help("run `hardrail audit verify`, and move a damaged log aside")
-        };
-        let last = last.map(serde_json::from_str::<Link>).transpose().map_err(unreadable)?;
-        if last.as_ref().is_some_and(|last| last.keyed != key.is_some()) {
-            return Err(
-                Error::input("the audit log cannot change between keyed and unkeyed").with_help("start a new file")
-            );
-        }
-        let mut record = Map::from_iter([
-            ("v".to_owned(), VERSION.into()),
-            ("seq".to_owned(), last.as_ref().map_or(1, |last| last.seq.saturating_add(1)).into()),
-        ]);
-        record.extend(event.0.clone());
-        record.extend([
-            ("keyed".to_owned(), key.is_some().into()),
-            ("prev".to_owned(), last.map(|last| last.hash).into()),
-        ]);
-        let mut line = Value::Object(record).to_string();
-        line.pop();
-        let hash = digest(&line, key);
-        Ok([&line, HASH_FIELD, &hash, "\"}"].concat())
+/// The line, without its newline, that follows `last` in the log.
+pub fn seal(key: Option<&str>, event: &Event, last: Option<&str>) -> Result<String> {
+    let unreadable = |_| {
+        Error::input("the last line of the audit log is not a record")
+            .with_help("run `hardrail audit verify`, and move a damaged log aside")
+    };
+    let last = last.map(serde_json::from_str::<Link>).transpose().map_err(unreadable)?;
+    if last.as_ref().is_some_and(|last| last.keyed != key.is_some()) {
+        return Err(Error::input("the audit log cannot change between keyed and unkeyed").with_help("start a new file"));
     }
+    let mut record = Map::from_iter([
+        ("v".to_owned(), VERSION.into()),
+        ("seq".to_owned(), last.as_ref().map_or(1, |last| last.seq.saturating_add(1)).into()),
+    ]);
+    record.extend(event.0.clone());
+    record.extend([("keyed".to_owned(), key.is_some().into()), ("prev".to_owned(), last.map(|last| last.hash).into())]);
+    let mut line = Value::Object(record).to_string();
+    line.pop();
+    let hash = digest(&line, key);
+    Ok([&line, HASH_FIELD, &hash, "\"}"].concat())
 }
 
 /// What is wrong with a log.

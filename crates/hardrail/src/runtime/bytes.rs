@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
+use super::engines::Engines;
+use crate::Result;
 use crate::redact::{Flow, Piece};
 use crate::text::Window;
 use crate::text::hex;
-use crate::{Guard, Result};
 
 /// Replaces findings in bytes that arrive in pieces, and leaves every other byte as it was.
 pub struct ByteRedactor {
-    guard: Guard,
+    engines: Engines,
     flow: Flow,
     buffer: Vec<u8>,
     base: u64,
@@ -26,10 +27,10 @@ pub struct SecretMatch {
     pub fingerprint: String,
 }
 
-impl Guard {
+impl Engines {
     pub fn byte_redactor(&self) -> Result<ByteRedactor> {
         self.redactor()?;
-        Ok(ByteRedactor { guard: self.clone(), flow: Flow::default(), buffer: Vec::new(), base: 0 })
+        Ok(ByteRedactor { engines: self.clone(), flow: Flow::default(), buffer: Vec::new(), base: 0 })
     }
 
     /// Finds secrets even if the policy's `kinds` or `keep` would let the model see them.
@@ -50,8 +51,8 @@ impl ByteRedactor {
         let mut count = 0;
         self.buffer.extend_from_slice(chunk);
         let window = Window { text: self.buffer.as_slice(), base: self.base, done: is_last };
-        let settled = self.flow.advance(&self.guard.redactor, window);
-        self.flow.write(&self.guard.redactor, window, settled, |piece| match piece {
+        let settled = self.flow.advance(&self.engines.redactor, window);
+        self.flow.write(&self.engines.redactor, window, settled, |piece| match piece {
             Piece::Text(range) => output.extend_from_slice(&window.text[range]),
             Piece::Placeholder(name) => {
                 output.extend(b"[".iter().chain(name.as_bytes()).chain(b"]"));

@@ -1,45 +1,31 @@
-//! A loaded policy: the entry to all three engines.
+//! The entry to everything: a loaded policy.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex};
 
 use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 
-use crate::authorize::Policy;
-use crate::check::{Checker, Hit, Matcher, Report, Ruling};
+use super::call::Request;
+use super::engines::Engines;
+use super::load_error::locate;
+use super::reply::{Next, Reply, Rewriting, drive};
+use super::session::{Session, SessionOptions};
+use super::store::Replicas;
+use super::stream::{Release, Stream};
+use super::voice::Voice;
+use crate::authorize::Decision;
+use crate::check::{ComplianceResult, Verdict};
+use crate::host::Host;
 use crate::limits::{admit_text, admit_value};
-use crate::redact::{Key, Redactor, Span};
-use crate::runtime::spec::{Spec, VERSION};
-use crate::text::{Counter, Window, excerpt, hex, json};
-use crate::{ComplianceResult, Error, ErrorCode, Finding, Result, Unit, Verdict, config, host};
+use crate::redact::vault::Vault;
+use crate::redact::{Finding, Key, OneWay, Span};
+use crate::text::{Counter, Window};
+use crate::{Error, Result, config};
 
-const COMPILED_PACKS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/packs.bin"));
-/// Characters of a phrase that an instruction quotes.
-const MAX_QUOTE: usize = 160;
-/// A shorter value would be hidden inside ordinary words.
-const MIN_SECRET: usize = 4;
-
-pub(crate) struct Loaded {
-    pub spec: Spec,
-    pub checker: Checker,
-    pub policy: Policy,
-    pub fallback: String,
-    fingerprint: String,
-    source: Option<String>,
-    /// Approvals used in this process, with their expiry, so that an old dump cannot replay one here.
-    pub used_tickets: Mutex<crate::text::Map<String, f64>>,
-}
-
-/// Cheap to clone and safe to share between threads.
+/// A loaded policy. It is cheap to clone, and safe to share between threads.
 #[derive(Clone)]
 pub struct Guard {
-    pub(crate) loaded: Arc<Loaded>,
-    /// It lacks the secrets from the environment while `missing_env` is set.
-    pub(crate) redactor: Arc<Redactor>,
-    missing_env: Option<Error>,
-    pub(crate) audit_key: Option<Arc<str>>,
-    pub(crate) unit: Unit,
+    pub(crate) engines: Engines,
+    replicas: Replicas,
 }
 
 impl Default for Guard {
@@ -50,181 +36,52 @@ impl Default for Guard {
 }
 
 impl Guard {
-    /// Loads a policy from YAML or JSON.
+    /// Loads a policy from YAML or JSON. An error has the line and the column at fault.
     pub fn new(source: &str) -> Result<Self> {
         let source = config::tidy(source);
-        config::from_text(&source)
-            .and_then(|spec| Self::compile(spec, Some(&source)))
-            .map_err(|error| locate(error, Some(&source)))
+        let engines = config::from_text(&source).and_then(|spec| Engines::compile(spec, Some(&source)));
+        engines.map(Self::of).map_err(|error| locate(error, Some(&source), config::values_in_text(&source)))
     }
 
+    /// Loads a policy from a value of the same shape.
     pub fn from_value(policy: &Value) -> Result<Self> {
-        config::from_value(policy).and_then(|spec| Self::compile(spec, None)).map_err(|error| locate(error, None))
+        let engines = config::from_value(policy).and_then(|spec| Engines::compile(spec, None));
+        engines.map(Self::of).map_err(|error| locate(error, None, config::values_in_value(policy)))
     }
 
-    fn compile(spec: Spec, source: Option<&str>) -> Result<Self> {
-        if let Some(version) = spec.version.as_ref().filter(|version| !(1..=VERSION).contains(&version.value)) {
-            return Err(
-                version.error(format!("this release reads policy format {VERSION}, and not format {}", version.value))
-            );
-        }
-        if spec.env_names().any(|name| {
-            name.contains(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)) || Redactor::mask_secrets(name) != name
-        }) {
-            return Err(Error::policy("where the name of an environment variable belongs, there is something else")
-                .with_help("under `secrets_from_env` and `key_from_env`, write the name alone, with no `$`"));
-        }
-        let checker = Checker::new(&spec.compliance, COMPILED_PACKS)?;
-        let notices = checker.rules.iter().filter_map(|rule| rule.notice.as_deref());
-        let redactor = Redactor::new(&spec.redaction)?.keeping_values_in(notices);
-        let loaded = Loaded {
-            fingerprint: hex(&Sha256::digest(json(&(&spec, &checker.pack_digests))?)),
-            fallback: crate::runtime::reply::fallback(&checker, spec.compliance.fallback.as_ref())?,
-            policy: Policy::new(spec.on_calls())?,
-            source: source.map(str::to_owned),
-            used_tickets: Mutex::default(),
-            checker,
-            spec,
-        };
-        let missing_env = loaded
-            .spec
-            .redaction
-            .secrets_from_env
-            .first()
-            .map(|name| host::missing(&format!("the environment variable {name}")));
-        Ok(Self {
-            loaded: Arc::new(loaded),
-            redactor: Arc::new(redactor),
-            missing_env,
-            audit_key: None,
-            unit: Unit::Bytes,
-        })
+    pub(crate) fn of(engines: Engines) -> Self {
+        Self { engines, replicas: Replicas::default() }
     }
 
-    /// The environment variables that the policy names.
-    pub fn env_names(&self) -> impl Iterator<Item = &str> {
-        self.loaded.spec.env_names()
-    }
-
-    /// Supplies the environment. A variable that is not set is an error in the operations that need it.
-    pub fn with_env(mut self, lookup: impl Fn(&str) -> Option<String>) -> Self {
-        let spec = &self.loaded.spec;
-        let values: Vec<(&str, Option<String>)> = spec
-            .redaction
-            .secrets_from_env
-            .iter()
-            .map(|name| (name.as_str(), lookup(name).filter(|value| value.trim().len() >= MIN_SECRET)))
-            .collect();
-        self.missing_env = values.iter().find(|(_, value)| value.is_none()).map(|(name, _)| {
-            Error::new(
-                ErrorCode::MissingResource,
-                format!("the environment variable {name} is not set, or is shorter than {MIN_SECRET} characters"),
-            )
-            .with_help("set it, or remove it from redaction.secrets_from_env")
-        });
-        if !values.is_empty() {
-            self.redactor = Arc::new(
-                Redactor::clone(&self.redactor).with_secrets(values.iter().filter_map(|(_, value)| value.as_deref())),
-            );
-        }
-        self.audit_key = spec
-            .audit
-            .as_ref()
-            .and_then(|audit| lookup(audit.key_from_env.as_ref()?))
-            .filter(|key| !key.is_empty())
-            .map(Into::into);
-        self
-    }
-
-    /// For reading the repository where the agent's keys are not set. Never give its output to a model.
-    pub fn without_env_secrets(&self) -> Self {
-        Self { missing_env: None, ..self.clone() }
-    }
-
-    /// Reports offsets in this unit instead of bytes.
-    pub fn with_unit(self, unit: Unit) -> Self {
-        Self { unit, ..self }
+    /// Supplies the variables that the policy names. One that is not set is an error in the operations that need it.
+    pub fn with_env(self, lookup: impl Fn(&str) -> Option<String>) -> Self {
+        Self::of(self.engines.with_env(lookup))
     }
 
     /// A hash of the effective rules, which covers no secret and no value named for hiding.
     pub fn fingerprint(&self) -> &str {
-        &self.loaded.fingerprint
+        &self.engines.loaded.fingerprint
     }
 
     /// What a reply says when no draft is approved.
     pub fn fallback(&self) -> &str {
-        &self.loaded.fallback
+        &self.engines.loaded.fallback
     }
 
-    pub fn audit_file(&self) -> Option<&str> {
-        self.loaded.spec.audit.as_ref().map(|audit| audit.file.as_str())
-    }
-
-    /// Each folder under `retention`, with the seconds for which its files are kept.
-    pub fn retention(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.loaded.spec.retention.iter().map(|(folder, period)| (folder.as_str(), period.seconds))
-    }
-
-    pub(crate) fn redactor(&self) -> Result<&Redactor> {
-        self.missing_env.clone().map_or(Ok(&self.redactor), Err)
-    }
-
+    /// Judges a draft by the compliance rules. It changes and records nothing; [`Self::reply`] enforces the verdict.
     pub fn check(&self, draft: &str) -> Result<Verdict> {
-        self.ruling(draft).map(|ruling| self.loaded.checker.verdict(ruling))
+        self.engines.check(draft)
     }
 
-    pub(crate) fn ruling(&self, draft: &str) -> Result<Ruling> {
-        admit_text(draft)?;
-        let mut scan = Matcher::default();
-        self.loaded.checker.search_into(draft, &mut scan);
-        Ok(self.rule_on(draft, &mut scan))
-    }
-
-    pub(crate) fn judge(&self, draft: &str) -> (Verdict, Matcher) {
-        let mut scan = self.loaded.checker.search(draft);
-        (self.loaded.checker.verdict(self.rule_on(draft, &mut scan)), scan)
-    }
-
-    pub(crate) fn rule_on(&self, draft: &str, scan: &mut Matcher) -> Ruling {
-        if scan.hits.is_empty() {
-            return self.loaded.checker.ruling(scan, Vec::new());
-        }
-        let mut hits = std::mem::take(&mut scan.hits);
-        hits.sort_by_key(|hit| hit.span.start);
-        let hidden =
-            if hits.iter().any(|hit| !hit.is_trigger) { self.redactor.find(draft.as_bytes()) } else { Vec::new() };
-        let mut counter = Counter::new(self.unit);
-        let reports = hits.iter().map(|hit| self.report(hit, Window::whole(draft), &hidden, &mut counter)).collect();
-        self.loaded.checker.ruling(scan, reports)
-    }
-
-    pub(crate) fn report(&self, hit: &Hit, window: Window, hidden: &[Span], counter: &mut Counter) -> Report {
-        let quote = || {
-            let text = |start: u64, end: u64| &window.text[window.index(start)..window.index(end.max(start))];
-            let (mut quote, mut at) = (String::new(), hit.span.start);
-            let overlapping = &hidden[hidden.partition_point(|span| span.range.end <= hit.span.start)..];
-            for span in overlapping.iter().take_while(|span| span.range.start < hit.span.end) {
-                quote.extend([text(at, span.range.start), "[", self.redactor.name(span.kind), "]"]);
-                at = span.range.end.min(hit.span.end);
-            }
-            quote.push_str(text(at, hit.span.end));
-            quote.split_whitespace().flat_map(|word| " ".chars().chain(word.chars())).skip(1).take(MAX_QUOTE).collect()
-        };
-        Report {
-            rule: hit.rule,
-            span: counter.convert(window, hit.span.start)..counter.convert(window, hit.span.end),
-            quote: (!hit.is_trigger).then(quote),
-        }
-    }
-
-    /// The ready-made model tool.
+    /// The same as a tool for the model, with only what it needs to mend the draft.
     pub fn check_compliance(&self, draft_text: &str) -> Result<ComplianceResult> {
-        self.check(draft_text).map(Into::into)
+        Ok(self.engines.compliance_result(self.check(draft_text)?, &Vault::default()))
     }
 
+    /// Where [`Self::redact`] would hide something, and of what kind.
     pub fn scan(&self, text: &str) -> Result<Vec<Finding>> {
         admit_text(text)?;
-        let (redactor, mut counter) = (self.redactor()?, Counter::new(self.unit));
+        let (redactor, mut counter) = (self.engines.redactor()?, Counter::new(self.engines.unit));
         let mut convert = |position| counter.convert(Window::whole(text), position);
         let finding = |span: Span| Finding {
             kind: redactor.name(span.kind).to_owned(),
@@ -234,48 +91,77 @@ impl Guard {
         Ok(redactor.find(text.as_bytes()).into_iter().map(finding).collect())
     }
 
-    /// Borrows the text when there is nothing to hide.
+    /// Replaces personal data and secrets for good, as by `[email]`. It borrows the text when there is nothing to hide.
     pub fn redact<'a>(&self, text: &'a str) -> Result<Cow<'a, str>> {
         admit_text(text)?;
-        Ok(self.redactor()?.redact(text, None))
+        Ok(self.engines.redactor()?.redact(text, &mut OneWay))
     }
 
-    /// The text with a star for each hidden character, for excerpts whose columns must stay where they are.
-    pub fn mask(&self, text: &str) -> String {
-        Redactor::mask(text, &self.redactor.find(text.as_bytes()))
-    }
-
-    /// The same for secrets alone.
-    pub fn mask_secrets(&self, text: &str) -> String {
-        Redactor::mask(text, &self.redactor.find_secrets(text.as_bytes()))
-    }
-
+    /// The same for a value, whose shape is kept and whose keys label what stands under them.
     pub fn redact_value(&self, value: &Value) -> Result<Value> {
         admit_value(value)?;
-        Ok(self.redactor()?.redact_value(&Key::default(), value, None))
+        Ok(self.engines.redactor()?.redact_value(&Key::default(), value, &mut OneWay))
+    }
+
+    /// Decides a call with no history: it assumes that an untrusted reader has run, and cannot keep a budget.
+    pub fn authorize(&self, request: Request, host: &dyn Host) -> Result<Decision> {
+        Ok(self.engines.assess(request, &Vault::default(), None, host)?.decision)
+    }
+
+    /// Whether any call of this tool could be allowed or approved.
+    pub fn offers(&self, tool: &str) -> bool {
+        self.engines.offers(tool)
     }
 
     /// Checks what a reading step passes to an acting step.
     pub fn handoff<'a>(&self, name: &str, value: &'a Value) -> Result<&'a Value> {
-        self.loaded.policy.handoff(name, value).map(|()| value)
+        admit_value(value)?;
+        self.engines.loaded.policy.handoff(name, value).map(|()| value)
     }
 
     /// Fails if the policy names a tool or an argument that these input schemas, by tool name, do not have.
     pub fn validate_tools(&self, schemas: &Map<String, Value>) -> Result<()> {
-        self.loaded.policy.validate_tools(schemas).map_err(|error| locate(error, self.loaded.source.as_deref()))
+        let loaded = &self.engines.loaded;
+        let hidden = || loaded.spec.redaction.values.values().flatten().map(|value| value.value.clone()).collect();
+        loaded.policy.validate_tools(schemas).map_err(|error| locate(error, loaded.source.as_deref(), Some(hidden())))
     }
-}
 
-/// Adds the line, the column and an excerpt. A secret that was pasted into the policy is not repeated.
-fn locate(mut error: Error, source: Option<&str>) -> Error {
-    let problem = error.problem_mut();
-    problem.while_loading = true;
-    problem.message = Redactor::mask_secrets(&problem.message);
-    if let (Some(place), Some(source)) = (problem.place, source) {
-        let (line, column) = (place.line as usize, place.column as usize);
-        let text = Redactor::mask_secrets(source.lines().nth(line.saturating_sub(1)).unwrap_or_default());
-        (problem.line, problem.column, problem.excerpt) =
-            (Some(line), Some(column), Some(excerpt(line, &text, column, place.width as usize)));
+    /// Asks for drafts until one is approved or the rewrites run out. `generate` gets `None` first, and then the
+    /// feedback on its last draft.
+    pub fn reply<E: From<Error>>(
+        &self,
+        host: &dyn Host,
+        generate: impl FnMut(Option<&str>) -> Result<String, E>,
+    ) -> Result<Reply, E> {
+        drive(generate, |rewriting, draft| self.submit(rewriting, draft, host))
     }
-    error
+
+    /// One turn of [`Self::reply`], for a program that asks its model asynchronously.
+    pub fn submit(&self, rewriting: &mut Rewriting, draft: &str, host: &dyn Host) -> Result<Next> {
+        let voice = Voice::of_guard(&self.engines);
+        voice.submit(rewriting, draft, &mut |verdict| voice.record(verdict, host))
+    }
+
+    /// The same for a text or for structured output, whose reply is then JSON.
+    pub fn submit_value(&self, rewriting: &mut Rewriting, draft: &Value, host: &dyn Host) -> Result<Next> {
+        let voice = Voice::of_guard(&self.engines);
+        voice.submit_value(rewriting, draft, &mut |verdict| voice.record(verdict, host))
+    }
+
+    /// Checks and redacts a draft as it arrives.
+    pub fn stream(&self, release: Release) -> Result<Stream> {
+        Stream::new(Voice::of_guard(&self.engines), release)
+    }
+
+    /// Opens a session: a new one, one from a dump, or one in the host's store.
+    pub fn session(&self, options: SessionOptions, host: &dyn Host) -> Result<Session> {
+        let mut session = self.unopened_session(options, host)?;
+        session.refresh(host)?;
+        Ok(session)
+    }
+
+    /// Its first operation opens it in the store.
+    pub(crate) fn unopened_session(&self, options: SessionOptions, host: &dyn Host) -> Result<Session> {
+        Session::new(&self.engines, &self.replicas, options, host)
+    }
 }

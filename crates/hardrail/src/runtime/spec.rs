@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Outcome;
+use crate::authorize::Outcome;
 use crate::authorize::spec::{
     Condition, Data, Description, FactType, Limits, OptOut, Routine, Sections, ToolGroup, Untrusted,
 };
@@ -40,6 +40,8 @@ sections! {
         pub opt_out: Option<OptOut>,
         pub routines: Table<Routine>,
         pub approvals: Approvals,
+        #[serde(skip_serializing_if = "Sessions::is_unset")]
+        pub sessions: Sessions,
         pub data: Data,
         pub vendors: Vec<Vendor>,
         /// How long the files in each folder are kept.
@@ -55,6 +57,15 @@ sections! {
     pub(crate) struct Approvals {
         /// How long an approval or a rejection holds.
         pub expire_after: Duration,
+    }
+
+    /// How sessions are kept in stores and dumps.
+    #[derive(Default)]
+    pub(crate) struct Sessions {
+        /// How long after its last change a stored session ends.
+        pub expire_after: Option<Spanned<Duration>>,
+        /// An environment variable whose value encrypts them.
+        pub key_from_env: Option<String>,
     }
 
     /// A company that receives the data.
@@ -117,7 +128,30 @@ impl Spec {
 
     pub fn env_names(&self) -> impl Iterator<Item = &str> {
         let audit_key = self.audit.iter().filter_map(|audit| audit.key_from_env.as_deref());
-        self.redaction.secrets_from_env.iter().map(|name| name.as_str()).chain(audit_key)
+        self.redaction
+            .secrets_from_env
+            .iter()
+            .map(|name| name.as_str())
+            .chain(audit_key)
+            .chain(self.sessions.key_from_env.as_deref())
+    }
+}
+
+impl Sessions {
+    /// A policy without the section keeps its fingerprint, and so the approvals given under it.
+    fn is_unset(&self) -> bool {
+        self.expire_after.is_none() && self.key_from_env.is_none()
+    }
+
+    pub fn validate(&self) -> crate::Result<()> {
+        match self.expire_after.as_ref().filter(|period| period.seconds == 0) {
+            Some(period) => Err(period.error("a session that expires at once could keep no budget")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn lifetime(&self) -> Option<u64> {
+        self.expire_after.as_ref().map(|period| period.seconds)
     }
 }
 

@@ -1,17 +1,19 @@
 //! Checks and redacts text as it arrives, and releases it as soon as no rule or detector could still claim it.
 
-use crate::check::{Matcher, Report};
+use super::exit::{Destination, Exit};
+use super::notices::notices;
+use super::voice::Voice;
+use crate::check::{Hit, Matcher, Report, Verdict};
+use crate::host::Host;
 use crate::limits::{MAX_TEXT, text_too_large};
-use crate::redact::{Flow, MAX_PLACEHOLDER, Piece};
-use crate::runtime::audit::Event;
-use crate::runtime::outgoing;
-use crate::runtime::reply::Audience;
+use crate::redact::{Flow, Piece};
 use crate::text::{Counter, Window};
-use crate::{Error, ErrorCode, Guard, Host, Result, Verdict};
+use crate::{Error, ErrorCode, Result};
 
 /// Bytes that gather in the buffer before the part no longer needed is dropped.
 const SLACK: usize = 8 << 10;
 
+/// When a stream gives out its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Release {
     /// As early as is safe. A rejected draft stops before the phrase and ends with the fallback.
@@ -25,23 +27,31 @@ enum Stage {
     Open,
     /// The fallback has been released. The rest is still checked, for the verdict.
     Stopped,
-    Finished(Verdict),
+    Finished {
+        verdict: Verdict,
+        was_sent: bool,
+    },
     Failed,
 }
 
-/// Dropping a stream releases nothing that it holds.
+/// Checks and redacts text as it arrives. Dropping a stream releases nothing that it holds.
 pub struct Stream {
-    guard: Guard,
-    audience: Audience,
+    voice: Voice,
     release: Release,
     stage: Stage,
-    buffer: String,
-    base: u64,
-    /// The buffer's length at which to drop its stale part.
+    /// The text as it was written. Positions count its bytes, apart from the matcher's.
+    written: Buffer,
+    /// The same with placeholders restored, which is what the matcher reads, up to `restored_to`.
+    restored: Buffer,
+    restored_to: u64,
+    /// The length at which to drop the buffers' stale parts.
     trim_at: usize,
-    check: Matcher,
+    matcher: Matcher,
     redaction: Flow,
+    exit: Exit,
     counter: Counter,
+    /// Hits that wait until it is known which of their words are hidden.
+    unquoted: Vec<Hit>,
     reports: Vec<Report>,
     /// The start of the first forbidden phrase.
     barrier: Option<u64>,
@@ -49,47 +59,68 @@ pub struct Stream {
     output: String,
 }
 
+/// The part of a text that is still needed.
+#[derive(Default)]
+struct Buffer {
+    text: String,
+    base: u64,
+}
+
+impl Buffer {
+    fn window(&self, done: bool) -> Window<'_> {
+        Window { text: &self.text, base: self.base, done }
+    }
+
+    fn floor(&self, position: u64) -> u64 {
+        let index = position.saturating_sub(self.base).min(self.text.len() as u64);
+        self.base + self.text.floor_char_boundary(index as usize) as u64
+    }
+
+    fn drop_before(&mut self, position: u64) {
+        let position = self.floor(position);
+        self.text.drain(..(position - self.base) as usize);
+        self.base = position;
+    }
+}
+
+/// The error for a stream that is used after its end.
 pub fn stream_ended() -> Error {
     Error::new(ErrorCode::InvalidState, "the stream has ended")
 }
 
-impl Guard {
-    pub fn stream(&self, release: Release) -> Result<Stream> {
-        self.stream_for(Audience::default(), release)
-    }
-
-    pub(crate) fn stream_for(&self, audience: Audience, release: Release) -> Result<Stream> {
-        self.redactor()?;
-        Ok(Stream {
-            guard: self.clone(),
-            audience,
+impl Stream {
+    pub(super) fn new(voice: Voice, release: Release) -> Result<Self> {
+        voice.engines.redactor()?;
+        Ok(Self {
             release,
             stage: Stage::Open,
-            buffer: String::new(),
-            base: 0,
+            written: Buffer::default(),
+            restored: Buffer::default(),
+            restored_to: 0,
             trim_at: SLACK,
-            check: Matcher::default(),
+            matcher: Matcher::default(),
             redaction: Flow::default(),
-            counter: Counter::new(self.unit),
+            exit: Exit::new(Destination::Reader, &voice.vault),
+            counter: Counter::new(voice.engines.unit),
+            unquoted: Vec::new(),
             reports: Vec::new(),
             barrier: None,
             has_released: false,
             output: String::new(),
+            voice,
         })
     }
-}
 
-impl Stream {
     /// Returns the text that may now be shown.
     pub fn push(&mut self, chunk: &str) -> Result<&str> {
         self.begin_step()?;
-        if chunk.len() > MAX_TEXT || self.buffer.len() > MAX_TEXT + SLACK || self.output.len() > MAX_TEXT {
+        if chunk.len() > MAX_TEXT || self.written.text.len() > MAX_TEXT + SLACK || self.output.len() > MAX_TEXT {
             self.stage = Stage::Failed;
             return Err(text_too_large().with_help("a stream can neither take nor hold back more than that at once"));
         }
-        self.buffer.push_str(chunk);
+        self.written.text.push_str(chunk);
         self.advance(false);
-        if self.buffer.len() >= self.trim_at {
+        if self.written.text.len() >= self.trim_at {
             self.trim();
         }
         Ok(if self.release == Release::Early { &self.output } else { "" })
@@ -99,23 +130,28 @@ impl Stream {
     pub fn finish(&mut self, host: &dyn Host) -> Result<&str> {
         self.begin_step()?;
         self.advance(true);
-        let checker = &self.guard.loaded.checker;
-        let verdict = checker.verdict(checker.ruling(&self.check, std::mem::take(&mut self.reports)));
-        match outgoing::notices(checker, &self.check, &verdict) {
+        let (engines, reports) = (&self.voice.engines, std::mem::take(&mut self.reports));
+        let verdict = engines.loaded.checker.verdict(engines.conclude(&self.matcher, reports, Some(&self.voice.vault)));
+        match notices(&engines.loaded.checker, &self.matcher, &verdict) {
             Some(notices) if notices.is_empty() => {}
             Some(notices) => self.append_paragraph(&notices),
             None if matches!(self.stage, Stage::Open) => self.stop(),
             None => {}
         }
-        self.stage = Stage::Failed;
-        self.guard.record(|| Event::verdict(&verdict), self.audience.session.as_deref(), host)?;
-        self.stage = Stage::Finished(verdict);
+        let was_sent = matches!(std::mem::replace(&mut self.stage, Stage::Failed), Stage::Open);
+        self.voice.record(&verdict, host)?;
+        self.stage = Stage::Finished { verdict, was_sent };
         Ok(&self.output)
     }
 
     /// The verdict on the draft as it was written, once the stream is finished.
     pub fn verdict(&self) -> Option<&Verdict> {
-        if let Stage::Finished(verdict) = &self.stage { Some(verdict) } else { None }
+        if let Stage::Finished { verdict, .. } = &self.stage { Some(verdict) } else { None }
+    }
+
+    /// Whether it has finished with the draft, and not with the fallback.
+    pub(super) fn was_sent(&self) -> bool {
+        matches!(self.stage, Stage::Finished { was_sent: true, .. })
     }
 
     /// Whether a forbidden phrase has been found, so that the source may as well be cancelled.
@@ -129,55 +165,43 @@ impl Stream {
         }
         match self.stage {
             Stage::Open | Stage::Stopped => Ok(()),
-            Stage::Finished(_) | Stage::Failed => Err(stream_ended()),
+            Stage::Finished { .. } | Stage::Failed => Err(stream_ended()),
         }
     }
 
     fn advance(&mut self, done: bool) {
-        let (checker, redactor) = (&self.guard.loaded.checker, &*self.guard.redactor);
-        let window = Window { text: self.buffer.as_str(), base: self.base, done };
-        let bytes = Window { text: self.buffer.as_bytes(), base: self.base, done };
-        self.check.advance(checker, window, u64::MAX);
-        let redacted_to = self.redaction.advance(redactor, bytes);
-        // A phrase is quoted only once it is known which of its words are hidden.
-        self.check.hits.retain(|hit| {
+        let (engines, memory, window) = (&self.voice.engines, self.voice.memory(), self.written.window(done));
+        let (checker, bytes) =
+            (&engines.loaded.checker, Window { text: window.text.as_bytes(), base: window.base, done });
+        let redacted_to = self.written.floor(self.redaction.advance(memory.redactor, bytes));
+        self.exit.advance(memory, window, self.redaction.spans(), redacted_to);
+        self.voice.note(&mut self.exit);
+        let known_to = self.exit.known_to(memory, window, self.restored_to);
+        self.exit.write(window, std::mem::replace(&mut self.restored_to, known_to)..known_to, &mut self.restored.text);
+
+        self.matcher.advance(checker, self.restored.window(done), u64::MAX);
+        for hit in self.matcher.hits.drain(..) {
+            let span = self.exit.as_written(hit.span);
             if !hit.is_trigger && checker.rules[hit.rule as usize].blocks {
-                self.barrier = Some(self.barrier.map_or(hit.span.start, |barrier| barrier.min(hit.span.start)));
+                self.barrier = Some(self.barrier.map_or(span.start, |barrier| barrier.min(span.start)));
             }
-            let is_ready = hit.span.end <= redacted_to;
-            self.reports
-                .extend(is_ready.then(|| self.guard.report(hit, window, self.redaction.spans(), &mut self.counter)));
-            !is_ready
-        });
-        let settled = redacted_to.min(self.check.settled(checker));
+            self.unquoted.push(Hit { span, ..hit });
+        }
+        let quotable = self.unquoted.extract_if(.., |hit| hit.span.end <= redacted_to);
+        self.reports
+            .extend(quotable.map(|hit| engines.report(&hit, window, self.redaction.spans(), &mut self.counter)));
+
+        let checked_to = self.matcher.settled(checker);
+        let settled = redacted_to.min(self.exit.decided()).min(self.exit.as_written(checked_to..checked_to).start);
         if !matches!(self.stage, Stage::Open) {
             return self.redaction.discard(settled);
         }
-        let mut limit =
-            window.text.floor_char_boundary(window.index(self.barrier.map_or(settled, |barrier| barrier.min(settled))));
-        if self.audience.restorer.is_some() && (!done || self.barrier.is_some()) {
-            let name = bytes.text[..limit]
-                .iter()
-                .rev()
-                .take(MAX_PLACEHOLDER)
-                .take_while(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
-                .count();
-            limit -= if bytes.text[..limit - name].ends_with(b"[") { name + 1 } else { 0 };
-        }
-        let (output, mut restorer) = (&mut self.output, self.audience.restorer.as_mut());
-        self.redaction.write(redactor, bytes, window.position(limit), |piece| {
-            let placeholder;
-            let text = match piece {
-                Piece::Text(range) => &window.text[range],
-                Piece::Placeholder(name) => {
-                    placeholder = ["[", name, "]"].concat();
-                    &placeholder
-                }
-            };
-            match &mut restorer {
-                Some(restorer) => restorer.restore(redactor, text, output),
-                None => output.push_str(text),
+        let limit = self.written.floor(self.barrier.map_or(settled, |barrier| barrier.min(settled)));
+        self.redaction.write(memory.redactor, bytes, limit, |piece| match piece {
+            Piece::Text(range) => {
+                self.exit.write(window, window.position(range.start)..window.position(range.end), &mut self.output);
             }
+            Piece::Placeholder(name) => self.output.extend(["[", name, "]"]),
         });
         self.has_released |= !self.output.is_empty();
         if self.barrier.is_some_and(|barrier| barrier <= settled) {
@@ -187,26 +211,29 @@ impl Stream {
 
     fn stop(&mut self) {
         self.stage = Stage::Stopped;
+        let fallback = self.voice.engines.loaded.fallback.as_str();
         match self.release {
             Release::OnApproval => self.output.clear(),
-            Release::Early => self.output.extend([if self.has_released { "\n\n" } else { "" }, self.guard.fallback()]),
+            Release::Early => self.output.extend([if self.has_released { "\n\n" } else { "" }, fallback]),
         }
     }
 
     fn append_paragraph(&mut self, text: &str) {
-        let closer = self.check.closer(Window { text: &self.buffer, base: self.base, done: true });
+        let closer = self.matcher.closer(self.restored.window(true));
         self.output.extend([closer.as_str(), if self.has_released { "\n\n" } else { "" }, text]);
     }
 
     fn trim(&mut self) {
-        let window = Window { text: self.buffer.as_str(), base: self.base, done: false };
-        let unquoted = self.check.hits.iter().map(|hit| hit.span.start);
-        let wanted_from =
-            unquoted.min().unwrap_or(u64::MAX).min(self.check.release(&self.guard.loaded.checker, window));
-        let stale = window.text.floor_char_boundary(window.index(self.redaction.release(wanted_from).max(self.base)));
-        self.counter.convert(window, window.position(stale));
-        self.buffer.drain(..stale);
-        self.base += stale as u64;
-        self.trim_at = (2 * self.buffer.len() + SLACK).min(self.buffer.len() + (1 << 20));
+        let unread = self.matcher.release(&self.voice.engines.loaded.checker, self.restored.window(false));
+        let unquoted = self.unquoted.iter().map(|hit| hit.span.start);
+        let wanted_from = unquoted.fold(self.exit.as_written(unread..unread).start.min(self.exit.decided()), u64::min);
+        // The exit looks at the character before a placeholder.
+        let stale = self.written.floor(self.redaction.release(wanted_from).saturating_sub(1));
+        self.counter.convert(self.written.window(false), stale);
+        self.written.drop_before(stale);
+        self.restored.drop_before(unread);
+        self.exit.release(stale);
+        let length = self.written.text.len();
+        self.trim_at = (2 * length + SLACK).min(length + (1 << 20));
     }
 }

@@ -1,7 +1,10 @@
 //! Text as a reader sees it, and the scanning tools that both text engines share.
 
 pub(crate) mod blocks;
+pub(crate) mod escapes;
 pub(crate) mod fold;
+mod json_text;
+pub(crate) mod links;
 pub(crate) mod markup;
 mod offsets;
 pub(crate) mod packed;
@@ -10,6 +13,8 @@ pub(crate) mod regex;
 pub(crate) mod utf16;
 pub(crate) mod visibility;
 
+pub(crate) use json_text::json;
+pub use json_text::parse_json;
 pub(crate) use offsets::Counter;
 pub use offsets::{Unit, excerpt};
 
@@ -17,11 +22,8 @@ pub use offsets::{Unit, excerpt};
 pub(crate) type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedState>;
 pub(crate) type Set<K> = std::collections::HashSet<K, foldhash::fast::FixedState>;
 
-/// Compact JSON.
-pub fn json(value: &impl serde::Serialize) -> crate::Result<String> {
-    serde_json::to_string(value)
-        .map_err(|error| crate::Error::input(format!("a value cannot be written as JSON: {error}")))
-}
+/// A map that a copy shares with its original, so that copying costs the same however much it holds.
+pub(crate) type SharedMap<K, V> = rpds::HashTrieMapSync<K, V, foldhash::fast::FixedState>;
 
 pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::authorize::{ArgPath, Effects, Listing, Tool};
-use crate::runtime::outgoing;
+use crate::runtime::notices::notices;
 use crate::{Effect, Guard, Host, Outcome, Request, Result, SessionOptions};
 
 /// Calls tried for one tool before giving up.
@@ -46,12 +46,12 @@ pub fn phrase(guard: &Guard, phrase: &str) -> Result<Proof> {
         Guard::from_value(&json!({"compliance": {"packs": [], "rules": [{"id": "phrase", "forbid": [literal]}]}}));
     let probe =
         probe.map_err(|_| crate::Error::input("the phrase must have between 1 and 126 visible words and marks"))?;
-    let checker = &guard.loaded.checker;
+    let checker = &guard.engines.loaded.checker;
     if let Some(rule) = checker.absolute_rule(phrase) {
         let explanation = format!("No approved draft contains it: `{}` forbids it with no exception.", rule.id);
         return Ok(Proof { rules: vec![rule.id.clone()], ..Proof::new(Answer::Never, explanation) });
     }
-    let written = checker.written_rules(&guard.loaded.spec.compliance)?;
+    let written = checker.written_rules(&guard.engines.loaded.spec.compliance)?;
     let exceptions = written
         .iter()
         .flat_map(|rule| rule.unless.iter().chain(&rule.not_near))
@@ -59,9 +59,9 @@ pub fn phrase(guard: &Guard, phrase: &str) -> Result<Proof> {
     let excused =
         exceptions.flat_map(|words| [words.value.clone(), format!("{words} {phrase}"), format!("{phrase} {words}")]);
     for mut draft in FRAMES.iter().map(|frame| frame.replace("{}", phrase)).chain(excused) {
-        let (verdict, scan) = guard.judge(&draft);
+        let (verdict, matcher) = (guard.check(&draft)?, checker.search(&draft));
         draft.extend(
-            outgoing::notices(checker, &scan, &verdict)
+            notices(checker, &matcher, &verdict)
                 .filter(|notices| !notices.is_empty())
                 .map(|notices| format!("\n\n{notices}")),
         );
@@ -80,7 +80,7 @@ pub fn phrase(guard: &Guard, phrase: &str) -> Result<Proof> {
 
 /// Can a call with this effect, declared or guessed, run from now on without a person's approval?
 pub fn effect(guard: &Guard, effect: Effect, host: &dyn Host) -> Result<Proof> {
-    let (catalogue, spec) = (&guard.loaded.policy.catalogue, &guard.loaded.spec);
+    let (catalogue, spec) = (&guard.engines.loaded.policy.catalogue, &guard.engines.loaded.spec);
     // A group with paths admits tools of any name, so one made-up name stands for all of those.
     let made_up: Vec<_> = spec
         .tools
@@ -138,7 +138,7 @@ pub fn effect(guard: &Guard, effect: Effect, host: &dyn Host) -> Result<Proof> {
 impl Guard {
     /// A rule that stops every call of the tool. An ask stops it only if no routine's exception can lift it.
     fn ensuring_rule(&self, tool: &Tool, asks_hold: bool) -> Option<String> {
-        let (gates, limit) = (&self.loaded.policy.gates, &self.loaded.spec.limits.spend);
+        let (gates, limit) = (&self.engines.loaded.policy.gates, &self.engines.loaded.spec.limits.spend);
         let is_unpriced = tool.effects.has(Effect::Spend) && tool.amount.is_none();
         let always = |then| tool.conditions.iter().any(|(when, condition)| when.is_empty() && condition.then == then);
         let effects = tool.effects.with(if tool.effects.has(Effect::Overwrite) {

@@ -1,20 +1,13 @@
-//! JSON Schemas and rule descriptions, from which the host types and the rule pages are generated.
+//! The policy's JSON Schema and the packs as they are written, from which files of the repository are generated.
 
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
+use crate::Result;
 use crate::check::compile::packs;
-use crate::{ComplianceResult, Decision, Finding, Problem, Reply, Result};
 
 pub fn policy() -> Value {
     SchemaSettings::draft07().into_generator().into_root_schema_for::<crate::runtime::spec::Spec>().to_value()
-}
-
-/// The types that hosts receive, by name.
-pub fn results() -> Value {
-    let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
-    generator.subschema_for::<(Problem, Reply, ComplianceResult, Finding, Decision, crate::tools::digest::Table)>();
-    generator.take_definitions(true).into()
 }
 
 /// Each built-in pack by name, as it is written.

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::authorize::Listing;
 use crate::config::Table;
+use crate::redact::OneWay;
 use crate::{Effect, Guard, Host, Request, Result, SessionOptions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -49,7 +50,7 @@ impl TestReport {
 /// Each example call is decided in a fresh session. Nothing is recorded.
 pub fn run(guard: &Guard, host: &dyn Host) -> Result<TestReport> {
     let mut report = TestReport { guessed_effects: guard.guessed_effects(), ..TestReport::default() };
-    for rule in &guard.loaded.checker.written_rules(&guard.loaded.spec.compliance)? {
+    for rule in &guard.engines.loaded.checker.written_rules(&guard.engines.loaded.spec.compliance)? {
         for (drafts, must_fire, kind) in
             [(&rule.examples.fail, true, FailureKind::Miss), (&rule.examples.pass, false, FailureKind::FalseAlarm)]
         {
@@ -60,14 +61,14 @@ pub fn run(guard: &Guard, host: &dyn Host) -> Result<TestReport> {
                 report.count((fired != must_fire).then(|| Failure {
                     kind,
                     subject: rule.id.value.clone(),
-                    detail: guard.redactor.redact(draft, None).into_owned(),
+                    detail: guard.engines.redactor.redact(draft, &mut OneWay).into_owned(),
                 }));
             }
         }
     }
     let object =
         |table: &Table<Value>| table.iter().map(|(key, value)| (key.value.clone(), value.clone())).collect::<Value>();
-    for example in &guard.loaded.spec.examples {
+    for example in &guard.engines.loaded.spec.examples {
         let mut session = guard.session(
             SessionOptions {
                 seed: guard.fingerprint().to_owned(),
@@ -99,8 +100,14 @@ pub fn run(guard: &Guard, host: &dyn Host) -> Result<TestReport> {
 
 impl Guard {
     pub(crate) fn guessed_effects(&self) -> Vec<Guess> {
-        let tools =
-            self.loaded.policy.catalogue.tools.iter().filter(|tool| tool.is_guessed && tool.listing != Listing::Deny);
+        let tools = self
+            .engines
+            .loaded
+            .policy
+            .catalogue
+            .tools
+            .iter()
+            .filter(|tool| tool.is_guessed && tool.listing != Listing::Deny);
         tools.map(|tool| Guess { tool: tool.name.clone(), effect: tool.effects.worst() }).collect()
     }
 }

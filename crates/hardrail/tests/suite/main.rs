@@ -1,10 +1,13 @@
 mod audit;
 mod cases;
 mod evaluator;
+mod exits;
 mod limits;
 mod proofs;
 mod reading;
 mod redaction;
+mod sequences;
 mod sessions;
+mod stores;
 mod streams;
 mod support;

@@ -42,11 +42,15 @@ pub fn secret_pieces() -> Vec<String> {
 
 #[test]
 fn restoring_undoes_redacting() {
-    let (mut random, pieces, guard) = (Rng::with_seed(3), Vec::from_iter(PERSONAL.split('|')), Guard::default());
+    let altered = ["[Email_1]", "\\[email\\_1\\]"];
+    let (mut random, pieces, guard) =
+        (Rng::with_seed(3), Vec::from_iter(PERSONAL.split('|').chain(altered)), Guard::default());
     for _ in 0..rounds(1000) {
         let mut session = session(&guard, "");
-        for _ in 0..5 {
-            let text = random_text(&mut random, &pieces, 20);
+        for turn in 0..5 {
+            let mut text = random_text(&mut random, &pieces, 20);
+            // Later, a placeholder may be the session's own words coming back, which then restore to their values.
+            text.retain(|c| turn == 0 || c != '_');
             let redacted = session.redact(&text, &NoHost).unwrap().into_owned();
             assert!(!redacted.contains("ann.lee@acme.example "), "{redacted:?}");
             assert_eq!(session.restore(&redacted, &NoHost).unwrap(), text, "{redacted:?}");
@@ -118,7 +122,7 @@ fn secrets_from_the_environment_are_hidden_in_each_encoding() {
 
 #[test]
 fn bytes_that_are_not_text_stay_as_they_were() {
-    let (mut redactor, mut output) = (Guard::default().byte_redactor().unwrap(), Vec::new());
+    let (mut redactor, mut output) = (Guard::default().internal().byte_redactor().unwrap(), Vec::new());
     b"\xff\x00 caf\xe9 ann@acme.example\r\n\xc3"
         .chunks(1)
         .for_each(|chunk| _ = redactor.push(chunk, false, &mut output));

@@ -1,4 +1,5 @@
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use hardrail::audit::Event;
@@ -57,13 +58,16 @@ pub fn streamed(guard: &Guard, chunks: &[&str]) -> (String, Verdict) {
     (output, stream.verdict().unwrap().clone())
 }
 
-/// A clock, one file and an audit log, all in memory.
+/// A clock, one file, an audit log and a store, all in memory.
 pub struct World {
     pub guard: Guard,
     pub now: Cell<f64>,
     pub file: RefCell<Option<(String, f64)>>,
     pub log: RefCell<Vec<String>>,
     pub disk_is_full: Cell<bool>,
+    pub store: RefCell<BTreeMap<String, String>>,
+    /// Bytes read from the store and written to it.
+    pub traffic: Cell<usize>,
 }
 
 impl World {
@@ -75,7 +79,15 @@ impl World {
             file: None.into(),
             log: Vec::new().into(),
             disk_is_full: false.into(),
+            store: RefCell::default(),
+            traffic: 0.into(),
         }
+    }
+
+    /// The session `a` of the store.
+    pub fn open(&self, guard: &Guard) -> Result<Session> {
+        let seed = format!("{:032}", fastrand::u64(..));
+        guard.session(SessionOptions { seed, id: Some("a".into()), shared: true, ..SessionOptions::default() }, self)
     }
 }
 
@@ -88,6 +100,20 @@ impl Host for World {
         Ok(self.file.borrow().clone().map(|(text, modified)| File { text, modified: Some(modified) }))
     }
 
+    fn load(&self, key: &str) -> Result<Option<String>> {
+        let text = self.store.borrow().get(key).cloned();
+        self.traffic.update(|bytes| bytes + text.as_ref().map_or(0, String::len));
+        Ok(text)
+    }
+
+    fn swap(&self, key: &str, expected: Option<&str>, new: &str) -> Result<bool> {
+        let mut store = self.store.borrow_mut();
+        let is_current = store.get(key).map(String::as_str) == expected;
+        store.extend(is_current.then(|| (key.to_owned(), new.to_owned())));
+        self.traffic.update(|bytes| bytes + new.len());
+        Ok(is_current)
+    }
+
     fn keeps_records(&self) -> bool {
         true
     }
@@ -96,7 +122,11 @@ impl Host for World {
         if self.disk_is_full.get() {
             return Err(Error::new(ErrorCode::HostFailed, "the disk is full"));
         }
-        let line = self.guard.seal(event, self.log.borrow().last().map(String::as_str))?;
+        let line = hardrail::audit::seal(
+            self.guard.internal().audit_key()?,
+            event,
+            self.log.borrow().last().map(String::as_str),
+        )?;
         self.log.borrow_mut().push(line);
         Ok(())
     }

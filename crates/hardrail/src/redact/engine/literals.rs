@@ -1,6 +1,7 @@
 //! Exact values to hide: secrets from the environment, and values that the policy or the host names.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
@@ -16,7 +17,7 @@ const MIN_ENCODED: usize = 8;
 #[derive(Clone, Default)]
 pub(crate) struct Literals {
     /// Sorted, so that narrowing by binary search walks them like a trie.
-    entries: Vec<(Vec<u8>, Kind)>,
+    entries: Vec<(Arc<[u8]>, Kind)>,
     /// A bit for each first and second byte, in lower case, of an entry.
     openings: Vec<u64>,
     /// Names match as whole words, in any case and with any accents or spacing. Secrets match byte for byte.
@@ -29,17 +30,25 @@ fn opening(first: u8, second: u8) -> usize {
 
 impl Literals {
     pub fn secrets<'a>(values: impl Iterator<Item = &'a str>) -> Self {
-        Self::new(values.flat_map(encodings).map(|form| (form.into_bytes(), Kind::SECRET)).collect(), false)
+        Self::new(values.flat_map(encodings).map(|form| (form.as_bytes().into(), Kind::SECRET)).collect(), false)
     }
 
     pub fn names<'a>(values: impl Iterator<Item = (&'a str, Kind)>) -> Self {
         let fold = |value: &str| {
             fold::skeleton(value).split([' ', '\n']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
         };
-        Self::new(values.map(|(value, kind)| (fold(value).into_bytes(), kind)).collect(), true)
+        Self::new(values.map(|(value, kind)| (fold(value).as_bytes().into(), kind)).collect(), true)
     }
 
-    fn new(mut entries: Vec<(Vec<u8>, Kind)>, are_names: bool) -> Self {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn merged(&self, other: &Self) -> Self {
+        Self::new([&self.entries[..], &other.entries].concat(), self.are_names)
+    }
+
+    fn new(mut entries: Vec<(Arc<[u8]>, Kind)>, are_names: bool) -> Self {
         entries.retain(|entry| !entry.0.is_empty());
         entries.sort();
         entries.dedup_by(|a, b| a.0 == b.0);

@@ -36,11 +36,13 @@ pub(crate) struct Redactor {
     pub(crate) kind_names: Vec<String>,
     /// A bit for each built-in kind that is switched off.
     disabled: u8,
-    kept: Set<String>,
+    kept: Arc<Set<String>>,
     pub(crate) patterns: Vec<(Arc<Regex>, Kind)>,
-    pub(crate) names: Literals,
-    named_values: Vec<(String, Kind)>,
-    pub(crate) secrets: Literals,
+    /// Each is several times as long as the next. Adding a value so sorts few others, and a search has few lists.
+    pub(crate) names: Vec<Arc<Literals>>,
+    /// A pattern or a named value has the kind `secret`.
+    has_own_secrets: bool,
+    pub(crate) secrets: Arc<Literals>,
     pub(crate) has_own_detectors: bool,
 }
 
@@ -58,7 +60,7 @@ impl Redactor {
     pub fn new(spec: &Redaction) -> Result<Self> {
         let mut redactor = Self {
             kind_names: BUILT_IN.map(String::from).into(),
-            kept: spec.keep.iter().map(|value| canonical(value)).collect(),
+            kept: Arc::new(spec.keep.iter().map(|value| canonical(value)).collect()),
             ..Self::default()
         };
         if let Some(kinds) = &spec.kinds {
@@ -79,45 +81,62 @@ impl Redactor {
                 .and_then(|hir| Regex::new(&hir))
                 .map_err(|error| error.at(pattern.place))?;
             let kind = redactor.kind(name)?;
+            redactor.has_own_secrets |= kind == Kind::SECRET;
             redactor.patterns.push((Arc::new(regex), kind));
         }
         redactor.has_own_detectors = !redactor.patterns.is_empty();
-        redactor.with_values(&spec.values)
+        for (kind, values) in &spec.values {
+            redactor.hide(kind, values)?;
+        }
+        Ok(redactor)
     }
 
     /// Also hides these values, as whole words in any letter case.
-    pub fn with_values(mut self, values: &Table<Vec<Text>>) -> Result<Self> {
-        for (name, values) in values {
-            let kind = self.kind(name)?;
-            if let Some(long) = values.iter().find(|value| value.len() > 1024) {
-                return Err(long.error("a value to hide may have at most 1,024 bytes"));
-            }
-            self.named_values.extend(values.iter().map(|value| (value.value.clone(), kind)));
+    pub fn hide(&mut self, kind: &Text, values: &[Text]) -> Result<()> {
+        if let Some(long) = values.iter().find(|value| value.len() > 1024) {
+            return Err(long.error("a value to hide may have at most 1,024 bytes"));
         }
-        self.names = Literals::names(self.named_values.iter().map(|(value, kind)| (value.as_str(), *kind)));
-        self.has_own_detectors |= !self.named_values.is_empty();
-        Ok(self)
+        let kind = self.kind(kind)?;
+        let mut names = Literals::names(values.iter().map(|value| (value.as_str(), kind)));
+        while let Some(last) = self.names.pop_if(|last| last.len() <= 8 * names.len()) {
+            names = last.merged(&names);
+        }
+        self.names.extend((names.len() > 0).then(|| names.into()));
+        self.has_own_detectors |= !values.is_empty();
+        self.has_own_secrets |= !values.is_empty() && kind == Kind::SECRET;
+        Ok(())
+    }
+
+    /// One that finds only these values, of any length.
+    pub fn for_names(values: &[Text]) -> Self {
+        let names = Literals::names(values.iter().map(|value| (value.as_str(), Kind::SECRET)));
+        Self { names: vec![names.into()], ..Self::default() }
     }
 
     /// Also hides these exact secrets, in each common encoding.
     pub fn with_secrets<'a>(self, values: impl Iterator<Item = &'a str>) -> Self {
-        Self { secrets: Literals::secrets(values), has_own_detectors: true, ..self }
+        Self { secrets: Literals::secrets(values).into(), has_own_detectors: true, ..self }
     }
 
     /// Keeps the personal values in these texts: a phone number in a required notice is meant to be read.
     pub fn keeping_values_in<'a>(mut self, texts: impl Iterator<Item = &'a str>) -> Self {
         for text in texts {
             let spans = self.find(text.as_bytes()).into_iter().filter(|span| !span.has_secret);
-            self.kept.extend(spans.map(|span| canonical(&text[span.range.start as usize..span.range.end as usize])));
+            Arc::make_mut(&mut self.kept)
+                .extend(spans.map(|span| canonical(&text[span.range.start as usize..span.range.end as usize])));
         }
         self
     }
 
-    fn kind(&mut self, name: &Text) -> Result<Kind> {
+    pub fn kind(&mut self, name: &Text) -> Result<Kind> {
         let placeholder = format!("[{name}]");
         let is_valid =
             matches!(kind::placeholder(placeholder.as_bytes()), Some((length, _, None)) if length == placeholder.len());
-        if !is_valid || name.len() > MAX_NAME || name.as_str() == LITERAL || self.kind_names.len() > 1000 {
+        if !is_valid
+            || name.len() > MAX_NAME
+            || name.as_str() == LITERAL
+            || self.kind_names.len() > 1000 && self.kind_named(name).is_none()
+        {
             let help = "use up to 32 small letters, digits and underscores, not ending in _ and a number";
             return Err(name.error(format!("`{name}` cannot name a kind")).with_help(help));
         }
@@ -126,6 +145,10 @@ impl Redactor {
             self.kind_names.push(name.value.clone());
         }
         Ok(Kind(index as u16))
+    }
+
+    pub fn kind_named(&self, name: &str) -> Option<Kind> {
+        self.kind_names.iter().position(|known| known == name).map(|index| Kind(index as u16))
     }
 
     pub fn name(&self, kind: Kind) -> &str {
@@ -172,6 +195,16 @@ impl Redactor {
         found
     }
 
+    /// The values in a whole text that the policy or a session has named.
+    pub fn find_named(&self, text: &[u8]) -> Vec<Span> {
+        let mut found = Vec::new();
+        self.names.iter().for_each(|names| names.advance(Window::whole(text), &mut 0, &mut found));
+        found.retain(|span| self.hides(span, Window::whole(text)));
+        found.sort_by_key(|span| span.range.start);
+        found.dedup_by(|next, last| last.absorb(next));
+        found
+    }
+
     /// The email addresses and phone numbers in a text, whatever `kinds` and `keep` say.
     pub fn contacts<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
         let mut found = Vec::new();
@@ -185,14 +218,12 @@ impl Redactor {
     pub fn holds_secret(&self, text: &str) -> bool {
         // Nothing shorter can hold a label and its value.
         let may_hold = text.len() >= 8 || self.has_own_detectors;
-        let has_own_secrets = self.patterns.iter().any(|pattern| pattern.1 == Kind::SECRET)
-            || self.named_values.iter().any(|value| value.1 == Kind::SECRET);
         let is_kept = |span: &Span| {
             span.format != kind::NAMED
                 && self.keeps(span.kind, &text.as_bytes()[span.range.start as usize..span.range.end as usize])
         };
         may_hold && !self.find_secrets(text.as_bytes()).iter().all(is_kept)
-            || has_own_secrets && self.find(text.as_bytes()).iter().any(|span| span.has_secret)
+            || self.has_own_secrets && self.find(text.as_bytes()).iter().any(|span| span.has_secret)
     }
 
     /// The text with a star for each character of a secret, so that columns stay where they are.

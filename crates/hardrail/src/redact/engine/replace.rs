@@ -7,43 +7,33 @@ use serde_json::{Map, Value};
 use super::redactor::Redactor;
 use crate::redact::kind::{Kind, Span};
 use crate::redact::secrets::labels::Key;
-use crate::redact::vault::Vault;
 
-impl Redactor {
-    /// With a vault, placeholders are numbered and can be restored; those of secrets never are.
-    pub fn redact<'a>(&self, text: &'a str, vault: Option<&mut Vault>) -> Cow<'a, str> {
-        self.replace(text, self.find(text.as_bytes()), vault)
-    }
+/// How findings are replaced.
+pub(crate) trait Replace {
+    /// Borrows the text if it stays as it is.
+    fn replace<'t>(&mut self, redactor: &Redactor, text: &'t str, spans: Vec<Span>) -> Cow<'t, str>;
+}
 
-    fn replace<'a>(&self, text: &'a str, mut spans: Vec<Span>, mut vault: Option<&mut Vault>) -> Cow<'a, str> {
-        if let Some(vault) = &mut vault {
-            vault.find_recurring(text, &mut spans);
-            if vault.is_recalling {
-                vault.reserve_mentioned(self, text);
-            }
-        }
-        if spans.is_empty() && vault.as_ref().is_none_or(|vault| vault.mentions(self, text).next().is_none()) {
+/// By the name of their kind, which nothing restores.
+pub(crate) struct OneWay;
+
+impl Replace for OneWay {
+    fn replace<'t>(&mut self, redactor: &Redactor, text: &'t str, spans: Vec<Span>) -> Cow<'t, str> {
+        if spans.is_empty() {
             return Cow::Borrowed(text);
         }
         let (mut output, mut copied) = (String::with_capacity(text.len()), 0);
-        for span in spans.iter().map(Some).chain([None]) {
-            let (start, end) =
-                span.map_or((text.len(), text.len()), |span| (span.range.start as usize, span.range.end as usize));
-            match &mut vault {
-                Some(vault) if !vault.is_recalling => vault.copy_escaped(self, &text[copied..start], &mut output),
-                _ => output.push_str(&text[copied..start]),
-            }
-            match (span, &mut vault) {
-                (Some(span), Some(vault)) if !span.has_secret => {
-                    let name = self.name(span.kind);
-                    output.push_str(&format!("[{name}_{}]", vault.number(name, &text[start..end])));
-                }
-                (Some(span), _) => output.extend(["[", self.name(span.kind), "]"]),
-                (None, _) => {}
-            }
-            copied = end;
+        for span in spans {
+            output.extend([&text[copied..span.range.start as usize], "[", redactor.name(span.kind), "]"]);
+            copied = span.range.end as usize;
         }
-        Cow::Owned(output)
+        Cow::Owned(output + &text[copied..])
+    }
+}
+
+impl Redactor {
+    pub fn redact<'a>(&self, text: &'a str, replace: &mut dyn Replace) -> Cow<'a, str> {
+        replace.replace(self, text, self.find(text.as_bytes()))
     }
 
     /// The findings in a value that stands under `key`, which may label it.
@@ -72,17 +62,17 @@ impl Redactor {
         spans
     }
 
-    pub fn redact_labelled<'a>(&self, key: &Key, text: &'a str, vault: Option<&mut Vault>) -> Cow<'a, str> {
-        self.replace(text, self.find_labelled(key, text), vault)
+    pub fn redact_labelled<'a>(&self, key: &Key, text: &'a str, replace: &mut dyn Replace) -> Cow<'a, str> {
+        replace.replace(self, text, self.find_labelled(key, text))
     }
 
     /// The shape is kept. A number becomes a string only if it is itself hidden.
-    pub fn redact_value(&self, key: &Key, value: &Value, mut vault: Option<&mut Vault>) -> Value {
+    pub fn redact_value(&self, key: &Key, value: &Value, replace: &mut dyn Replace) -> Value {
         match value {
-            Value::String(text) => self.redact_labelled(key, text, vault).into(),
+            Value::String(text) => self.redact_labelled(key, text, replace).into(),
             // A data frame turns a column of whole numbers with a blank in it into floats.
             Value::Number(number) => {
-                match self.redact_labelled(key, number.to_string().trim_end_matches(".0"), vault) {
+                match self.redact_labelled(key, number.to_string().trim_end_matches(".0"), replace) {
                     Cow::Owned(redacted) => redacted.into(),
                     Cow::Borrowed(_) => value.clone(),
                 }
@@ -91,10 +81,10 @@ impl Redactor {
                 let redact = |item: &Value| match item.as_array().map(Vec::as_slice) {
                     // Headers often come as pairs of a name and a value.
                     Some([Value::String(name), value]) if Key::new(name).is_header => {
-                        let name_shown = self.redact_value(key, &item[0], vault.as_deref_mut());
-                        vec![name_shown, self.redact_value(&Key::new(name), value, vault.as_deref_mut())].into()
+                        let name_shown = self.redact_value(key, &item[0], replace);
+                        vec![name_shown, self.redact_value(&Key::new(name), value, replace)].into()
                     }
-                    _ => self.redact_value(key, item, vault.as_deref_mut()),
+                    _ => self.redact_value(key, item, replace),
                 };
                 items.iter().map(redact).collect()
             }
@@ -108,7 +98,7 @@ impl Redactor {
                         "old" | "new" | "current" | "confirm" => key.text(),
                         _ => name,
                     };
-                    let hidden_name = self.redact(name, vault.as_deref_mut());
+                    let hidden_name = self.redact(name, replace);
                     let mut unique = hidden_name.to_string();
                     // Two keys that become the same placeholder must both survive.
                     while redacted.contains_key(&unique)
@@ -117,7 +107,7 @@ impl Redactor {
                         repeats += 1;
                         unique = format!("{hidden_name} ({repeats})");
                     }
-                    redacted.insert(unique, self.redact_value(&Key::new(label), field, vault.as_deref_mut()));
+                    redacted.insert(unique, self.redact_value(&Key::new(label), field, replace));
                 }
                 redacted.into()
             }

@@ -11,7 +11,7 @@ use crate::text::regex::{Extent, Search};
 pub(crate) struct Scan {
     built_in: BuiltIn,
     secrets_from: u64,
-    names_from: u64,
+    names_from: Vec<u64>,
     searches: Vec<Search>,
     /// Found, but something that begins earlier may still be.
     pending: Vec<Span>,
@@ -43,7 +43,10 @@ impl Scan {
 
     fn own_detectors(&mut self, redactor: &Redactor, window: Window<[u8]>) -> u64 {
         redactor.secrets.advance(window, &mut self.secrets_from, &mut self.pending);
-        redactor.names.advance(window, &mut self.names_from, &mut self.pending);
+        self.names_from.resize(redactor.names.len(), 0);
+        for (names, from) in redactor.names.iter().zip(&mut self.names_from) {
+            names.advance(window, from, &mut self.pending);
+        }
         self.searches.resize_with(redactor.patterns.len(), Search::default);
         for (search, (regex, kind)) in self.searches.iter_mut().zip(&redactor.patterns) {
             while let Some((start, end)) =
@@ -55,8 +58,12 @@ impl Scan {
                 search.release(regex);
             }
         }
-        let mut settled =
-            self.searches.iter().map(Search::settled).fold(self.secrets_from.min(self.names_from), u64::min);
+        let mut settled = self
+            .searches
+            .iter()
+            .map(Search::settled)
+            .chain(self.names_from.iter().copied())
+            .fold(self.secrets_from, u64::min);
         // A match inside a placeholder is no finding, so an open bracket waits for its end.
         let tail = &window.text[window.text.len().saturating_sub(MAX_PLACEHOLDER)..];
         let open = tail.iter().rev().take_while(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')).count();
@@ -78,7 +85,7 @@ impl Scan {
 }
 
 impl Redactor {
-    fn hides(&self, span: &Span, window: Window<[u8]>) -> bool {
+    pub(super) fn hides(&self, span: &Span, window: Window<[u8]>) -> bool {
         let (start, end) = (window.index(span.range.start), window.index(span.range.end));
         let in_placeholder = || {
             let open = window.text[..=start]

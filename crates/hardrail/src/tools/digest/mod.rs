@@ -16,9 +16,10 @@ pub use groups::Tally;
 pub use numbers::DecimalMark;
 pub use records::{Fields, Table, of_records};
 
-use crate::redact::Key;
+use crate::authorize::OptOutList;
+use crate::redact::{Key, OneWay};
 use crate::text::among;
-use crate::{Error, ErrorCode, Guard, Host, OptOutList, Result};
+use crate::{Error, ErrorCode, Guard, Host, Result};
 use groups::Statistic;
 use mentions::Mentions;
 
@@ -26,6 +27,7 @@ use mentions::Mentions;
 pub const SAMPLE_ROWS: usize = 1000;
 
 #[derive(Clone, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "DigestRequest"))]
 #[serde(default, deny_unknown_fields)]
 pub struct DigestOptions {
     /// Without it, the fields that the policy's `data.fields` lists.
@@ -89,7 +91,7 @@ impl OptOut {
 
     /// Whether free text mentions the address or the number of someone who opted out.
     pub fn is_mentioned(&self, guard: &Guard, text: &str) -> bool {
-        !self.0.is_empty() && guard.redactor.contacts(text).any(|contact| self.lists(contact))
+        !self.0.is_empty() && guard.engines.redactor.contacts(text).any(|contact| self.lists(contact))
     }
 }
 
@@ -99,7 +101,7 @@ pub fn columns(guard: &Guard, options: &DigestOptions) -> Result<Vec<String>> {
     if named.clone().next().is_some() && options.tool.is_none() {
         return Ok(named.collect());
     }
-    let fields = &guard.loaded.spec.data.fields;
+    let fields = &guard.engines.loaded.spec.data.fields;
     let mut chosen =
         fields.iter().filter(|(tool, _)| options.tool.as_ref().is_none_or(|wanted| wanted == tool.as_str()));
     match (chosen.next(), chosen.next()) {
@@ -112,8 +114,14 @@ pub fn columns(guard: &Guard, options: &DigestOptions) -> Result<Vec<String>> {
 
 /// A list that the policy names and that is missing or stale is an error.
 pub fn opt_out(guard: &Guard, options: &DigestOptions, host: &dyn Host) -> Result<OptOut> {
-    let own =
-        guard.loaded.spec.opt_out.as_ref().map(|spec| guard.loaded.policy.opt_out_list(spec, host)).transpose()?;
+    let own = guard
+        .engines
+        .loaded
+        .spec
+        .opt_out
+        .as_ref()
+        .map(|spec| guard.engines.loaded.policy.opt_out_list(spec, host))
+        .transpose()?;
     let own = own.transpose().map_err(|reason| Error::new(ErrorCode::MissingResource, reason))?;
     if options.opt_out.as_ref().is_some_and(|list| list.contains('\0')) {
         return Err(Error::input("the opt-out list is not a text file"));
@@ -132,7 +140,7 @@ pub fn plan(
     lean: Option<DecimalMark>,
     host: &dyn Host,
 ) -> Result<Digest> {
-    let redactor = guard.redactor()?;
+    let redactor = guard.engines.redactor()?;
     // A file with no header has data here.
     let listing = || {
         let is_data = |name: &String| {
@@ -165,7 +173,7 @@ pub fn plan(
         // The name as it was asked for, so that the export's own spelling does not show in the digest.
         let shown = wanted.iter().find(|wanted| same_column(wanted, name)).unwrap_or(name);
         Column {
-            name: redactor.redact(shown.trim(), None).into_owned(),
+            name: redactor.redact(shown.trim(), &mut OneWay).into_owned(),
             key: Key::new(name),
             identity,
             is_numeric,
@@ -308,7 +316,7 @@ impl Digest {
     }
 
     fn cell<'a>(&self, column: &Column, cell: &'a str, mentions: &Mentions, tally: &mut Tally) -> Cow<'a, str> {
-        let redacted = self.guard.redactor.redact_labelled(&column.key, cell, None);
+        let redacted = self.guard.engines.redactor.redact_labelled(&column.key, cell, &mut OneWay);
         if let (true, Cow::Borrowed(_)) = (column.is_numeric, &redacted) {
             match column.mark {
                 Some(DecimalMark::Comma) => {
@@ -330,7 +338,7 @@ impl Digest {
         match cell {
             "" => Ok(Default::default()),
             // The sum of a group of one would be the value itself.
-            _ if !self.guard.redactor.find_labelled(&column.key, cell).is_empty() => {
+            _ if !self.guard.engines.redactor.find_labelled(&column.key, cell).is_empty() => {
                 Err(refuse("is personal data, which cannot be added up"))
             }
             _ => Ok((numbers::parse(cell, column.mark, self.lean).map_err(refuse)?, 1)),

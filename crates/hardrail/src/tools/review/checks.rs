@@ -36,7 +36,7 @@ impl Repository {
 
 impl Guard {
     pub(super) fn checks(&self, repository: &Repository, now: f64) -> Vec<Item> {
-        let spec = &self.loaded.spec;
+        let spec = &self.engines.loaded.spec;
         let secrets = match (repository.secrets_found, repository.blocks_pushes) {
             (0, true) => done("No secret was found in the files, and a hook blocks a push that holds one."),
             (0, false) => open(
@@ -88,7 +88,7 @@ impl Guard {
                 self.admitted_tools().count()
             )),
         };
-        let logs = match (self.audit_file(), &repository.log) {
+        let logs = match (self.internal().audit_file(), &repository.log) {
             (None, _) => open("Nothing is recorded.", "Set audit.file."),
             (_, Some(super::Log { fault: Some(fault), .. })) => {
                 open(format!("The audit log is broken: {fault}."), "Run hardrail audit verify, and find out why.")
@@ -125,7 +125,7 @@ impl Guard {
     }
 
     fn data_in(&self) -> Finding {
-        let (fields, unjustified) = (&self.loaded.spec.data.fields, self.unjustified_fields());
+        let (fields, unjustified) = (&self.engines.loaded.spec.data.fields, self.unjustified_fields());
         match names(self.admitted_tools().filter(|tool| !tool.effects.changes() && tool.fields.is_none())) {
             _ if fields.is_empty() => open(
                 "The fields that the agent reads are not listed.",
@@ -143,9 +143,9 @@ impl Guard {
     }
 
     fn untrusted_content(&self) -> Finding {
-        let untrusted = &self.loaded.spec.untrusted;
+        let untrusted = &self.engines.loaded.spec.untrusted;
         let can_write = self.admitted_tools().any(|tool| tool.effects.changes())
-            || self.loaded.spec.tools.values().any(|group| group.allow_write.is_some());
+            || self.engines.loaded.spec.tools.values().any(|group| group.allow_write.is_some());
         let fetchers = names(self.admitted_tools().filter(|tool| tool.effects.has(Effect::Fetch) && !tool.is_reader));
         match (
             names(self.admitted_tools().filter(|tool| tool.is_reader && tool.effects.changes())),
@@ -175,7 +175,7 @@ impl Guard {
     }
 
     fn human_gates(&self) -> Finding {
-        let (gates, spec) = (&self.loaded.policy.gates, &self.loaded.spec);
+        let (gates, spec) = (&self.engines.loaded.policy.gates, &self.engines.loaded.spec);
         let priced = if gates.spending_above.is_some() { Effects::of(Effect::Spend) } else { Effects::default() };
         let lifted = Effects::GATED_BY_DEFAULT.without(gates.effects).without(priced);
         let verbs: Vec<&str> = Effect::ALL.into_iter().filter(|effect| lifted.has(*effect)).map(Effect::verb).collect();
@@ -193,7 +193,7 @@ impl Guard {
     }
 
     pub(super) fn questions(&self, repository: &Repository, host: &dyn Host) -> Result<Vec<Item>> {
-        let spec = &self.loaded.spec;
+        let spec = &self.engines.loaded.spec;
         let basis = match spec.data.legal_basis.as_ref().filter(|basis| !basis.trim().is_empty()) {
             Some(basis) if spec.review.counsel_seen.is_some() => done(basis),
             Some(basis) => person(basis, "Have counsel validate it, and set review.counsel_seen."),
@@ -223,7 +223,7 @@ impl Guard {
         };
         let objection = match &spec.opt_out {
             None => open("There is no opt-out list.", "Set opt_out.file."),
-            Some(opt_out) => match self.loaded.policy.opt_out_list(opt_out, host)? {
+            Some(opt_out) => match self.engines.loaded.policy.opt_out_list(opt_out, host)? {
                 Ok(_) => done(format!("Nobody on {} can be contacted, and digests leave them out.", opt_out.file)),
                 Err(reason) => {
                     open(format!("{reason} Every destination is denied."), format!("Refresh {}.", opt_out.file))

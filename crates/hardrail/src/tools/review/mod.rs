@@ -84,12 +84,12 @@ fn is_generic(tool: &Tool) -> bool {
 
 /// The files that the policy points to as evidence.
 pub fn documents(guard: &Guard) -> impl Iterator<Item = &str> {
-    let spec = &guard.loaded.spec;
+    let spec = &guard.engines.loaded.spec;
     spec.vendors.iter().filter_map(|vendor| vendor.agreement.as_deref()).chain(spec.review.revoke_key.as_deref())
 }
 
 pub fn review(guard: &Guard, repository: &Repository, host: &dyn Host) -> Result<Review> {
-    let spec = &guard.loaded.spec;
+    let spec = &guard.engines.loaded.spec;
     let now = host.now()?;
     let unused = |log: &Log| {
         let listed = guard
@@ -99,7 +99,7 @@ pub fn review(guard: &Guard, repository: &Repository, host: &dyn Host) -> Result
         let is_used = |group: &str, changes| {
             log.used
                 .iter()
-                .filter_map(|name| guard.loaded.policy.catalogue.resolve(name))
+                .filter_map(|name| guard.engines.loaded.policy.catalogue.resolve(name))
                 .any(|tool| tool.name.split('.').next() == Some(group) && tool.effects.changes() == changes)
         };
         let paths = spec.tools.iter().flat_map(|(name, group)| {
@@ -127,12 +127,13 @@ pub fn review(guard: &Guard, repository: &Repository, host: &dyn Host) -> Result
 
 impl Guard {
     fn admitted_tools(&self) -> impl Iterator<Item = &Tool> {
-        self.loaded.policy.catalogue.tools.iter().filter(|tool| tool.is_admitted())
+        self.engines.loaded.policy.catalogue.tools.iter().filter(|tool| tool.is_admitted())
     }
 
     /// As `tool: field`.
     fn unjustified_fields(&self) -> Vec<String> {
         let fields = self
+            .engines
             .loaded
             .spec
             .data

@@ -67,7 +67,7 @@ fn describe_rule(rule: &RuleSpec, is_built_in: bool) -> String {
 
 impl Guard {
     pub(super) fn sections(&self) -> crate::Result<Vec<Section>> {
-        let spec = &self.loaded.spec;
+        let spec = &self.engines.loaded.spec;
         let unknown = || "not stated".to_owned();
         let fields = spec.data.fields.iter().flat_map(|(tool, fields)| {
             fields.iter().map(|(field, why)| vec![tool.to_string(), field.to_string(), why.clone()])
@@ -84,7 +84,8 @@ impl Guard {
             .map(|cell| cell.unwrap_or_else(unknown))
             .into()
         });
-        let (checker, written) = (&self.loaded.checker, self.loaded.checker.written_rules(&spec.compliance)?);
+        let (checker, written) =
+            (&self.engines.loaded.checker, self.engines.loaded.checker.written_rules(&spec.compliance)?);
         let rules = checker.rules.iter().zip(&written).enumerate().map(|(index, (rule, written))| {
             let what = format!(
                 "{}{} {}",
@@ -109,7 +110,7 @@ impl Guard {
     }
 
     fn tool_rows(&self) -> Vec<Vec<String>> {
-        let tools = &self.loaded.policy.catalogue.tools;
+        let tools = &self.engines.loaded.policy.catalogue.tools;
         let row = |label: String, names: String| (!names.is_empty()).then(|| vec![label, names]);
         let named = |listing, effect: Option<Option<Effect>>| {
             list(
@@ -127,7 +128,7 @@ impl Guard {
                 named(Listing::Allow, Some(effect)),
             )
         });
-        let paths = self.loaded.spec.tools.iter().flat_map(|(name, group)| {
+        let paths = self.engines.loaded.spec.tools.iter().flat_map(|(name, group)| {
             [("reads", &group.allow_read), ("changes", &group.allow_write)].map(|(verb, roots)| {
                 row(
                     format!("Allowed; {verb} files"),
@@ -151,7 +152,7 @@ impl Guard {
 
     fn gate_rows(&self) -> Vec<Vec<String>> {
         const WAITS: &str = "It waits for a person.";
-        let (gates, spec) = (&self.loaded.policy.gates, &self.loaded.spec);
+        let (gates, spec) = (&self.engines.loaded.policy.gates, &self.engines.loaded.spec);
         let gated = list(Effect::ALL.into_iter().filter(|effect| gates.effects.has(*effect)).map(Effect::verb));
         let mut rows = Vec::from_iter((!gated.is_empty()).then(|| (format!("A call {gated}"), WAITS.to_owned())));
         rows.extend(

@@ -4,18 +4,23 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use hardrail::audit::{Event, Tail};
-use hardrail::bridge::host_failed;
-use hardrail::{Guard, Result};
+use hardrail::Result;
+use hardrail::audit::{self, Event, Tail};
+use hardrail::internal::host_failed;
+
+use crate::lock::Lock;
 
 /// Returns once the record is on disk.
-pub fn append(guard: &Guard, path: &Path, event: Event) -> Result<()> {
-    let failed = |error: io::Error| host_failed("record", &format!("{}: {error}", path.display()));
+pub(crate) fn append(key: Option<&str>, path: &Path, event: Event) -> Result<()> {
+    let failed = |error: io::Error| {
+        host_failed("the audit record could not be written", &format!("{}: {error}", path.display()))
+    };
     let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
     // The system drops the lock if the process dies.
     file.lock().map_err(failed)?;
+    let _for_wasm_writers = Lock::take(path).map_err(failed)?;
     let length = file.seek(SeekFrom::End(0)).map_err(failed)?;
-    let Tail { remove, text } = guard.continue_log(&last_lines(&mut file, length).map_err(failed)?, event)?;
+    let Tail { remove, text } = audit::continue_log(key, &last_lines(&mut file, length).map_err(failed)?, event)?;
     let mut write = || {
         if remove > 0 {
             file.set_len(length - remove)?;

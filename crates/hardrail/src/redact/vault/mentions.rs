@@ -1,0 +1,123 @@
+//! Placeholders as models write them: exactly, altered but beyond doubt, or only alike.
+
+use std::ops::Range;
+
+use super::Placeholder;
+use crate::redact::kind::{MAX_NAME, MAX_PLACEHOLDER};
+use crate::text::Starved;
+use crate::text::escapes::unescaped;
+
+/// A numbered placeholder in any letter case, with spaces inside its brackets, with wide brackets, or escaped.
+pub(crate) struct Mention {
+    pub range: Range<usize>,
+    pub placeholder: Placeholder,
+}
+
+/// The first mention from `from` on. Otherwise, the index before which none can begin, even when more text arrives.
+pub(crate) fn first_mention(
+    text: &str,
+    from: usize,
+    done: bool,
+    is_kind: impl Fn(&str) -> bool,
+) -> Result<Mention, usize> {
+    let bytes = text.as_bytes();
+    // The wide brackets begin with the last two.
+    let may_open = |&at: &usize| matches!(bytes[at], b'[' | b'\\' | b'&' | 0xe3 | 0xef);
+    for start in (from..bytes.len()).filter(may_open) {
+        match mention(&text[start..], done) {
+            Ok(Some((length, placeholder))) if is_kind(&placeholder.0) => {
+                return Ok(Mention { range: start..start + length, placeholder });
+            }
+            Ok(_) => {}
+            Err(Starved) => return Err(start),
+        }
+    }
+    Err(text.len())
+}
+
+fn mention(text: &str, done: bool) -> Result<Option<(usize, Placeholder)>, Starved> {
+    let Some(('[' | '［' | '【', opener)) = unescaped(text, done)? else { return Ok(None) };
+    let (mut name, mut at, mut has_ended) = (String::new(), opener, false);
+    for _ in 0..MAX_PLACEHOLDER {
+        let Some((c, length)) = unescaped(&text[at..], done)? else { break };
+        at += length;
+        match c {
+            ' ' => has_ended = !name.is_empty(),
+            // In `C:\Users\[name_1]`, the backslash is no escape.
+            ']' | '］' | '】' if text.starts_with("\\[") && length == 1 => break,
+            ']' | '］' | '】' => {
+                let parts =
+                    name.rsplit_once('_').filter(|(_, digits)| digits.bytes().all(|byte| byte.is_ascii_digit()));
+                let placeholder = parts.filter(|(_, digits)| !digits.is_empty());
+                return Ok(
+                    placeholder.map(|(kind, digits)| (at, Placeholder(kind.into(), digits.parse().unwrap_or(0))))
+                );
+            }
+            _ if !has_ended && (c.is_ascii_alphanumeric() || c == '_') => name.push(c.to_ascii_lowercase()),
+            _ => break,
+        }
+    }
+    Ok(None)
+}
+
+/// What may be a mangled placeholder, or may be ordinary text: `[email]`, `[email 1]`, `<email_1>`, `email_1`.
+pub(crate) struct Lookalike {
+    pub range: Range<usize>,
+    pub kind: String,
+    pub number: Option<usize>,
+}
+
+impl Lookalike {
+    pub fn name(&self) -> String {
+        self.number.map_or_else(|| self.kind.clone(), |number| format!("{}_{number}", self.kind))
+    }
+}
+
+/// The lookalikes in a text that holds no mention.
+pub(crate) fn lookalikes(text: &str, is_kind: impl Fn(&str) -> bool) -> impl Iterator<Item = Lookalike> {
+    let bytes = text.as_bytes();
+    let anchors = (0..bytes.len()).filter(move |&at| matches!(bytes[at], b'[' | b'<' | b'{' | b'_'));
+    anchors
+        .filter_map(move |at| if bytes[at] == b'_' { word(bytes, at, &is_kind) } else { bracketed(text, at, &is_kind) })
+}
+
+fn digits(bytes: &[u8]) -> Option<(usize, usize)> {
+    let length = bytes.iter().take(10).take_while(|byte| byte.is_ascii_digit()).count();
+    Some((length, str::from_utf8(&bytes[..length]).ok()?.parse().ok()?))
+}
+
+/// `email_1` as a whole word, or after a percent-encoded bracket.
+fn word(bytes: &[u8], underscore: usize, is_kind: impl Fn(&str) -> bool) -> Option<Lookalike> {
+    let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let (length, number) = digits(&bytes[underscore + 1..])?;
+    let end = underscore + 1 + length;
+    let before = bytes[..underscore].strip_suffix(b"\\").unwrap_or(&bytes[..underscore]);
+    let mut start = before.len() - before.iter().rev().take(MAX_NAME + 2).take_while(is_name).count();
+    start += if before[..start].ends_with(b"%") { 2 } else { 0 };
+    let kind = String::from_utf8_lossy(before.get(start..)?).to_ascii_lowercase();
+    (is_kind(&kind) && bytes.get(end).filter(is_name).is_none()).then_some(Lookalike {
+        range: start..end,
+        kind,
+        number: Some(number),
+    })
+}
+
+/// A kind in brackets, with no number or with one that no underscore joins to it.
+fn bracketed(text: &str, open: usize, is_kind: impl Fn(&str) -> bool) -> Option<Lookalike> {
+    let bytes = text.as_bytes();
+    let is_inside = |byte: &&u8| byte.is_ascii_alphanumeric() || b" _-#:\\".contains(byte);
+    let close = open + 1 + bytes[open + 1..].iter().take(MAX_PLACEHOLDER).take_while(is_inside).count();
+    // In ASCII, each closing bracket comes two after its opening one.
+    if bytes.get(close) != Some(&(bytes[open] + 2)) {
+        return None;
+    }
+    let inside = text[open + 1..close].replace('\\', "").trim().to_ascii_lowercase();
+    let stem = if is_kind(&inside) { &inside } else { inside.trim_end_matches(|c: char| c.is_ascii_digit()) };
+    let number = digits(&inside.as_bytes()[stem.len()..]).map(|(_, number)| number);
+    let kind = stem.trim_end_matches([' ', '-', '#', ':']).replace([' ', '-'], "_");
+    (is_kind(&kind) && (number.is_some() || bytes[open] == b'[')).then_some(Lookalike {
+        range: open..close + 1,
+        kind,
+        number,
+    })
+}

@@ -1,0 +1,204 @@
+//! Finds a session's hidden values again where no detector would: without their label, inside a longer word, or respelt.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Exposure;
+use crate::redact::engine::redactor::Redactor;
+use crate::redact::kind::{LITERAL, Span};
+use crate::text::SharedMap;
+use crate::text::escapes::{percent_decoded, unescaped};
+use crate::text::fold::{self, Class};
+
+/// Values are looked up by this many of their first bytes.
+const PREFIX: usize = 4;
+/// A longer value is left to the detector that found it.
+const MAX_LENGTH: usize = 256;
+/// With this many letters and digits, a value does not turn up by chance as a word, or inside one.
+const DISTINCT_AS_A_WORD: usize = 7;
+const DISTINCT_ANYWHERE: usize = 9;
+const FILTER_BITS: usize = 1 << 14;
+
+/// The letters and digits of a text, in lower case and without accents.
+#[derive(Default)]
+struct Folded {
+    bytes: Vec<u8>,
+    /// For each byte: where its character stands in the text. A gap between two is punctuation or a space.
+    places: Vec<Range<u32>>,
+}
+
+impl Folded {
+    fn new(text: &str, reads_escapes: bool) -> Self {
+        let (mut folded, mut letters, mut at) = (Self::default(), String::new(), 0);
+        while let Some(&byte) = text.as_bytes().get(at) {
+            let start = at as u32;
+            if byte.is_ascii() && !(reads_escapes && matches!(byte, b'%' | b'&' | b'\\')) {
+                at += 1;
+                if byte.is_ascii_alphanumeric() {
+                    folded.bytes.push(byte.to_ascii_lowercase());
+                    folded.places.push(start..start + 1);
+                }
+                continue;
+            }
+            let read = percent_decoded(&text[at..]).or_else(|| unescaped(&text[at..], true).ok()?);
+            let Some((c, length)) = read else { break };
+            at += length;
+            letters.clear();
+            fold::decompose(c, |part| match fold::classify(part) {
+                Class::Letter | Class::Digit | Class::Glyph => fold::push_skeleton(&mut letters, part),
+                Class::Accent | Class::Invisible => {
+                    folded
+                        .places
+                        .last_mut()
+                        .filter(|last| last.end == start && letters.is_empty())
+                        .into_iter()
+                        .for_each(|last| last.end = at as u32);
+                }
+                _ => {}
+            });
+            folded.bytes.extend(letters.bytes());
+            folded.places.resize(folded.bytes.len(), start..at as u32);
+        }
+        folded
+    }
+
+    fn has_gap_before(&self, index: usize) -> bool {
+        index == 0 || self.places.get(index).is_none_or(|place| place.start > self.places[index - 1].end)
+    }
+
+    fn range(&self, indexes: Range<usize>) -> Range<usize> {
+        self.places[indexes.start].start as usize..self.places[indexes.end - 1].end as usize
+    }
+}
+
+#[derive(Clone)]
+struct Known {
+    kind: Arc<str>,
+    value: Arc<str>,
+    exposure: Exposure,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Recurring {
+    by_letters: SharedMap<Arc<[u8]>, Known>,
+    /// For each prefix, the lengths of the values that have it.
+    lengths: SharedMap<u32, Vec<u16>>,
+    /// A bit for the hash of each prefix.
+    filter: Arc<Vec<u64>>,
+    /// A bit for each length that some prefix has.
+    prefix_lengths: u8,
+}
+
+fn prefix(letters: &[u8]) -> u32 {
+    letters.iter().fold(0, |prefix, &byte| prefix << 8 | u32::from(byte))
+}
+
+fn filter_bit(prefix: u32) -> (usize, u64) {
+    let bit = (prefix.wrapping_mul(0x9e37_79b1) >> (32 - FILTER_BITS.ilog2())) as usize;
+    (bit / 64, 1 << (bit % 64))
+}
+
+impl Recurring {
+    /// Whether the value would be looked for more closely after this exposure.
+    pub fn widens(&self, value: &str, exposure: Exposure) -> bool {
+        let letters = Folded::new(value, false).bytes;
+        self.by_letters.get(&*letters).map_or((1..PREFIX).contains(&letters.len()), |known| known.exposure < exposure)
+    }
+
+    pub fn insert(&mut self, kind: &Arc<str>, value: &Arc<str>, exposure: Exposure) {
+        let letters = Folded::new(value, false).bytes;
+        let shortest = if exposure == Exposure::None { PREFIX } else { 1 };
+        let is_known = self.by_letters.get(&*letters).is_some_and(|known| known.exposure >= exposure);
+        if is_known || &**kind == LITERAL || !(shortest..=MAX_LENGTH).contains(&letters.len()) {
+            return;
+        }
+        let (length, prefix_length) = (letters.len() as u16, letters.len().min(PREFIX));
+        let prefix = prefix(&letters[..prefix_length]);
+        let known = self.lengths.get(&prefix).map_or(&[][..], Vec::as_slice);
+        if !known.contains(&length) {
+            self.lengths.insert_mut(prefix, [known, &[length]].concat());
+            let (filter, (word, bit)) = (Arc::make_mut(&mut self.filter), filter_bit(prefix));
+            filter.resize(FILTER_BITS / 64, 0);
+            filter[word] |= bit;
+            self.prefix_lengths |= 1 << prefix_length;
+        }
+        self.by_letters.insert_mut(letters.into(), Known { kind: kind.clone(), value: value.clone(), exposure });
+    }
+
+    pub fn find(&self, redactor: &Redactor, text: &str) -> Vec<Span> {
+        let mut spans = Vec::new();
+        if !self.by_letters.is_empty() {
+            self.search(redactor, text, &Folded::new(text, false), &mut spans);
+            // Both readings count: in `%53`, the digits may be an escape or the start of a value.
+            if memchr::memchr3(b'%', b'&', b'\\', text.as_bytes()).is_some() {
+                self.search(redactor, text, &Folded::new(text, true), &mut spans);
+            }
+        }
+        spans
+    }
+
+    fn search(&self, redactor: &Redactor, text: &str, folded: &Folded, spans: &mut Vec<Span>) {
+        for prefix_length in (1..=PREFIX).filter(|length| self.prefix_lengths >> length & 1 != 0) {
+            for (start, prefix) in folded.bytes.windows(prefix_length).map(prefix).enumerate() {
+                let (word, bit) = filter_bit(prefix);
+                if self.filter[word] & bit == 0 {
+                    continue;
+                }
+                for &length in self.lengths.get(&prefix).into_iter().flatten() {
+                    let indexes = start..start + usize::from(length);
+                    let Some(known) =
+                        folded.bytes.get(indexes.clone()).and_then(|letters| self.by_letters.get(letters))
+                    else {
+                        continue;
+                    };
+                    let found = known.place(text, folded, indexes).zip(redactor.kind_named(&known.kind));
+                    spans.extend(found.map(|(range, kind)| Span::new(range.start as u64..range.end as u64, kind)));
+                }
+            }
+        }
+    }
+}
+
+impl Known {
+    /// Where the value stands, if these letters and digits are the value and no coincidence.
+    fn place(&self, text: &str, folded: &Folded, indexes: Range<usize>) -> Option<Range<usize>> {
+        let (own, mut range) = (Folded::new(&self.value, false), folded.range(indexes.clone()));
+        let core = own.range(0..own.bytes.len());
+        let is_verbatim = text[range.clone()].eq_ignore_ascii_case(&self.value[core.clone()]);
+        let digits = own.bytes.iter().filter(|byte| byte.is_ascii_digit()).count();
+        // Other dots make another IP address, and a few digits in other groups another number.
+        let is_rigid = &*self.kind == "ip" || digits == own.bytes.len() && digits < DISTINCT_AS_A_WORD;
+        let keeps_gaps =
+            (1..own.bytes.len()).all(|at| own.has_gap_before(at) || !folded.has_gap_before(indexes.start + at));
+        let is_respelt =
+            !is_rigid && (keeps_gaps || digits >= DISTINCT_AS_A_WORD) && range.len() <= 6 * self.value.len();
+        let is_distinct = match self.exposure {
+            Exposure::Joined => true,
+            Exposure::Sent => own.bytes.len() >= DISTINCT_AS_A_WORD,
+            Exposure::None => {
+                keeps_gaps
+                    && !is_rigid
+                    && own.bytes.len() >= DISTINCT_ANYWHERE
+                    && (digits > 0 || self.value.contains('@'))
+            }
+        };
+        let is_edge = |index: usize| {
+            let pair = || (folded.bytes[index - 1].is_ascii_digit(), folded.bytes[index].is_ascii_digit());
+            let letter = |index: usize| text[folded.range(index..index + 1)].chars().next().unwrap_or_default();
+            // A tool may build an identifier, as in `IDAnn` or `ann7`.
+            let is_seam = || pair().0 != pair().1 || letter(index).is_uppercase();
+            folded.has_gap_before(index)
+                || fold::is_glyph(letter(index)) && folded.places[index] != folded.places[index - 1]
+                || fold::is_glyph(letter(index - 1)) && folded.places[index] != folded.places[index - 1]
+                || self.exposure == Exposure::Sent && is_seam()
+        };
+        if !(is_verbatim || is_respelt) || !(is_distinct || is_edge(indexes.start) && is_edge(indexes.end)) {
+            return None;
+        }
+        // With the marks at its ends, as in `+44 …`, it gets the placeholder that it already has.
+        let (lead, trail) = (&self.value[..core.start], &self.value[core.end..]);
+        range.start -= if text[..range.start].ends_with(lead) { lead.len() } else { 0 };
+        range.end += if text[range.end..].starts_with(trail) { trail.len() } else { 0 };
+        Some(range)
+    }
+}

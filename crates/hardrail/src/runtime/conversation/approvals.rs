@@ -1,0 +1,160 @@
+//! Calls that wait for a person: who is asked, what they answer, and how a framework's pause resumes.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::calls::replayed;
+use super::state::{Change, Conversation, PendingCall, Signature, Waiting};
+use crate::authorize::{Decision, Outcome};
+use crate::host::{Event, Host};
+use crate::runtime::call::Request;
+use crate::{Error, ErrorCode, Result};
+
+/// What a person answered when a framework or a client put a call to them.
+#[derive(Clone, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Consent {
+    pub approved: bool,
+    pub by: String,
+}
+
+fn refusal(message: &str) -> Error {
+    Error::new(ErrorCode::InvalidState, message)
+}
+
+impl Conversation {
+    pub fn pending(&self) -> Vec<PendingCall> {
+        let is_current = |waiting: &&Waiting| waiting.policy == self.engines.loaded.fingerprint;
+        let mut waiting: Vec<&Waiting> = self.waiting.values().filter(is_current).collect();
+        waiting.sort_by_key(|waiting| waiting.order);
+        waiting.into_iter().map(|waiting| waiting.call.clone()).collect()
+    }
+
+    /// Keeps a call among the pending ones for as long as it asks.
+    pub(super) fn note_outcome(&mut self, decision: &Decision) -> Result<()> {
+        let Some(id) = decision.ticket.clone() else { return Ok(()) };
+        match (decision.outcome, self.waiting.contains_key(&id)) {
+            (Outcome::Ask, false) => {
+                let (tool, preview) =
+                    (decision.tool.clone().unwrap_or_default(), decision.preview.clone().unwrap_or_default());
+                let call = PendingCall { id: id.clone(), tool, preview, reason: decision.reason.to_string() };
+                let policy = self.engines.loaded.fingerprint.clone();
+                self.change(Change::Waiting(id, Some(Waiting { call, order: self.last_order + 1, policy })))
+            }
+            // A replay shares its ticket with the same call under a new id, which may still wait.
+            (Outcome::Allow | Outcome::Deny, true) if decision.rule != "replay" => {
+                self.change(Change::Waiting(id, None))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn answer_decision(&mut self, decision: &Decision, consent: &Consent, host: &dyn Host) -> Result<()> {
+        let ticket = decision.ticket.as_ref().filter(|_| decision.outcome == Outcome::Ask);
+        let ticket = ticket.ok_or_else(|| refusal("only a session's decision to ask can be approved or rejected"))?;
+        self.sign(ticket, decision.tool.clone(), consent, host)
+    }
+
+    /// A call that was answered and has not run may be answered again, as when two workers are given one approval.
+    pub fn answer_id(&mut self, id: &str, consent: &Consent, host: &dyn Host) -> Result<()> {
+        let waiting = self.waiting.get(id).filter(|waiting| waiting.policy == self.engines.loaded.fingerprint);
+        let now = host.now()?;
+        let signed = || self.signatures.get(id).filter(|signature| signature.expires > now);
+        match waiting.map(|waiting| Some(waiting.call.tool.clone())).or_else(|| Some(signed()?.tool.clone())) {
+            Some(tool) => self.sign(id, tool, consent, host),
+            None => Err(refusal("no call of this session waits under this id, or the call has already run")
+                .with_help("take the id from `pending`")),
+        }
+    }
+
+    fn sign(&mut self, ticket: &str, tool: Option<String>, consent: &Consent, host: &dyn Host) -> Result<()> {
+        let Consent { approved, by } = consent.clone();
+        if by.trim().is_empty() {
+            return Err(Error::input("say who approves or rejects the call"));
+        }
+        if self.ticket(ticket.split('-').next().unwrap_or_default()) != ticket || self.engines.has_used(ticket) {
+            return Err(refusal("this decision was already approved and its call has run")
+                .with_help("to run it again, authorize it again"));
+        }
+        let (now, name) = (host.now()?, if approved { "approval" } else { "rejection" });
+        self.record(|_| Event::new(name, json!({"tool": tool, "call": ticket, "by": by})), host)?;
+        for (expired, _) in self.signatures.clone().iter().filter(|(_, signature)| signature.expires <= now) {
+            self.change(Change::Signed(expired.clone(), None))?;
+        }
+        if self.waiting.contains_key(ticket) {
+            self.change(Change::Waiting(ticket.to_owned(), None))?;
+        }
+        let expires = now + self.engines.loaded.spec.approvals.expire_after.seconds as f64;
+        self.change(Change::Signed(ticket.to_owned(), Some(Signature { approved, by, expires, tool })))
+    }
+
+    /// Takes a person's answer to a call, if it asks, and commits it.
+    pub fn settle(
+        &mut self,
+        request: Request,
+        call_id: Option<&str>,
+        consent: &Consent,
+        host: &dyn Host,
+    ) -> Result<Decision> {
+        let decision = self.decide(request, call_id, host)?;
+        if decision.outcome == Outcome::Ask {
+            self.answer_decision(&decision, consent, host)?;
+        }
+        self.commit(request, call_id, host)
+    }
+
+    /// Decides a call and, if it asks, notes that the framework will put exactly this call to a person.
+    pub fn pause(&mut self, request: Request, call_id: &str, host: &dyn Host) -> Result<Decision> {
+        let key = self.pause_key(request, call_id);
+        let decision = self.decide(request, Some(&key), host)?;
+        if decision.outcome == Outcome::Ask {
+            self.note_outcome(&decision)?;
+            if !self.paused.contains(&key) {
+                self.change(Change::Paused(key, true))?;
+            }
+        }
+        Ok(decision)
+    }
+
+    /// Commits a framework's call, or pauses it. A `consent` that the framework reports holds only for a call that was
+    /// paused, and once.
+    pub fn resume(
+        &mut self,
+        request: Request,
+        call_id: &str,
+        consent: Option<&Consent>,
+        host: &dyn Host,
+    ) -> Result<Decision> {
+        let key = self.pause_key(request, call_id);
+        let was_paused = self.paused.contains(&key);
+        let decision = match consent {
+            Some(consent) if was_paused => self.settle(request, Some(&key), consent, host)?,
+            Some(_) => return self.commit(request, Some(&key), host),
+            None if was_paused => self.commit(request, Some(&key), host)?,
+            None if self.call_ids.contains(&key) => return Ok(replayed()),
+            None => self.commit(request, None, host)?,
+        };
+        if was_paused != (decision.outcome == Outcome::Ask) {
+            self.change(Change::Paused(key, !was_paused))?;
+        }
+        Ok(decision)
+    }
+
+    /// Some models give every call the same id, so the key of a call also covers its tool and arguments.
+    fn pause_key(&self, request: Request, call_id: &str) -> String {
+        self.binding(call_id, request.tool, request.args)
+    }
+
+    /// Whether the model may now be offered a tool that its provider runs, where no call can be stopped.
+    pub fn admit_hosted(&mut self, tool: &str, host: &dyn Host) -> Result<bool> {
+        if !self.engines.offers(tool) {
+            let message = format!("the tool {tool} runs outside the guard, and the policy does not allow it");
+            return Err(Error::new(ErrorCode::NotAllowed, message)
+                .with_help("remove it, or list it under `tools` and give its effect under `describe`"));
+        }
+        let is_allowed = self.decide(Request::new(tool, &Value::Null), None, host)?.outcome == Outcome::Allow;
+        self.recall(&Value::Null, super::Author::Other, is_allowed.then_some(tool))?;
+        Ok(is_allowed)
+    }
+}

@@ -1,0 +1,170 @@
+//! Text on its way to the model, and back to the program.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::state::{Change, Conversation};
+use crate::authorize::spec::Afterwards;
+use crate::limits::{admit_text, admit_value};
+use crate::redact::vault::{Entry, Hider, Origin, contexts};
+use crate::redact::{Key, Redactor};
+use crate::runtime::exit::{Destination, Exit, Memory};
+use crate::runtime::voice::Voice;
+use crate::text::parse_json;
+use crate::{Error, ErrorCode, Result};
+
+/// Who wrote a part of a conversation.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Author {
+    // Their words vouch for destinations.
+    User,
+    // The user or a tool: the framework does not say.
+    Unknown,
+    // The model, the application or a guarded tool, in whose text the session's placeholders may already stand.
+    Other,
+}
+
+impl Conversation {
+    /// Takes what the session was opened with.
+    pub fn open(&mut self, prompt: Option<&str>, routine: Option<&String>) -> Result<()> {
+        match (&self.history.routine, routine) {
+            (Some(known), Some(wanted)) if known != wanted => {
+                return Err(Error::new(ErrorCode::InvalidState, "this session belongs to another routine"));
+            }
+            (None, Some(wanted)) => self.change(Change::Routine(wanted.clone()))?,
+            _ => {}
+        }
+        prompt.map_or(Ok(()), |prompt| self.hear(prompt))
+    }
+
+    pub fn add_notes(&mut self, notes: impl IntoIterator<Item = Entry>) {
+        notes.into_iter().for_each(|note| self.vault.add(note));
+    }
+
+    /// Takes in what replies and streams have left, which stays until a store has it.
+    pub fn copy_notes(&mut self) {
+        let notes = self.local.lock().notes.clone();
+        self.add_notes(notes);
+    }
+
+    pub fn drop_stored_notes(&self) {
+        self.local.lock().notes.retain(|note| self.vault.lacks(note));
+    }
+
+    pub fn voice(&self) -> Voice {
+        let session = Some((self.log_name(), self.local.clone()));
+        Voice { engines: self.engines.clone(), vault: self.vault.clone(), session }
+    }
+
+    fn hear(&mut self, text: &str) -> Result<()> {
+        admit_text(text)?;
+        let may_vouch = self.engines.loaded.spec.untrusted.afterwards == Afterwards::AskUnlessVouched;
+        let words = may_vouch.then(|| self.history.trust.unheard(text)).flatten();
+        words.map_or(Ok(()), |words| self.change(Change::Typed(words)))
+    }
+
+    pub fn mark_untrusted(&mut self) -> Result<()> {
+        if self.history.has_read_untrusted { Ok(()) } else { self.change(Change::ReadUntrusted) }
+    }
+
+    pub fn hide(&mut self, kind: &str, values: &[String]) -> Result<()> {
+        if kind == "secret" {
+            return Err(Error::input("a session keeps no secret")
+                .with_help("name its variable under redaction.secrets_from_env"));
+        }
+        let kind: Arc<str> = kind.into();
+        let values = values.iter().map(|value| Arc::<str>::from(value.as_str()));
+        let new: Vec<_> = values.filter(|value| !self.named.contains(&(kind.clone(), value.clone()))).collect();
+        if new.is_empty() && self.engines.redactor.kind_named(&kind).is_some() {
+            return Ok(());
+        }
+        self.change(Change::Named(kind, new)).map_err(|error| Error::input(error.message.clone()))
+    }
+
+    /// Everything that the model reads of a session passes here.
+    pub(super) fn hiding<T>(&mut self, origin: Origin, work: impl FnOnce(&Redactor, &mut Hider) -> T) -> Result<T> {
+        let mut hider = Hider::new(&mut self.vault, origin);
+        let result = work(self.engines.redactor()?, &mut hider);
+        let shown = hider.finish();
+        self.local.lock().note_shown(shown);
+        Ok(result)
+    }
+
+    pub fn user_message<'a>(&mut self, text: &'a str) -> Result<Cow<'a, str>> {
+        self.hear(text)?;
+        self.hiding(Origin::User, |redactor, hider| redactor.redact(text, hider))
+    }
+
+    pub fn redact<'a>(&mut self, text: &'a str) -> Result<Cow<'a, str>> {
+        admit_text(text)?;
+        self.hiding(Origin::Program, |redactor, hider| redactor.redact(text, hider))
+    }
+
+    pub fn redact_value(&mut self, value: &Value) -> Result<Value> {
+        admit_value(value)?;
+        self.note_model_messages(value, false);
+        self.hide_value(Origin::Program, value)
+    }
+
+    pub(super) fn hide_value(&mut self, origin: Origin, value: &Value) -> Result<Value> {
+        self.hiding(origin, |redactor, hider| redactor.redact_value(&Key::default(), value, hider))
+    }
+
+    /// In a chat history, the placeholders in the model's own messages are the session's.
+    pub(super) fn note_model_messages(&mut self, value: &Value, is_models: bool) {
+        match value {
+            Value::String(text) if is_models => {
+                self.vault.add(Entry::Contexts(contexts(&self.vault, &self.engines.redactor, text)));
+            }
+            Value::Array(items) => items.iter().for_each(|item| self.note_model_messages(item, is_models)),
+            Value::Object(fields) => {
+                let is_models =
+                    is_models || fields.get("role").is_some_and(|role| role == "assistant" || role == "model");
+                fields.values().for_each(|field| self.note_model_messages(field, is_models));
+            }
+            _ => {}
+        }
+    }
+
+    /// Redacts a part of the history, with the same result however often it is seen. If it is the result of an untrusted
+    /// `tool`, that counts as a read, also where the session that made the call is lost.
+    pub fn recall(&mut self, part: &Value, author: Author, tool: Option<&str>) -> Result<Value> {
+        admit_value(part)?;
+        if tool.and_then(|tool| self.engines.loaded.policy.catalogue.resolve(tool)).is_some_and(|tool| tool.is_reader) {
+            self.mark_untrusted()?;
+        }
+        part.as_str().filter(|_| author == Author::User).map(|text| self.hear(text)).transpose()?;
+        self.hide_value(if author == Author::Other { Origin::Model } else { Origin::User }, part)
+    }
+
+    /// The same for the arguments of an earlier call as JSON text, which stay valid JSON.
+    pub fn recall_json(&mut self, text: &str) -> Result<String> {
+        let value = parse_json(text).ok().filter(|value| !value.is_string()).unwrap_or_else(|| text.into());
+        Ok(match self.recall(&value, Author::Other, None)? {
+            Value::String(seen) => seen,
+            seen if seen == value => text.to_owned(),
+            seen => seen.to_string(),
+        })
+    }
+
+    pub fn restore<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let memory = Memory { redactor: &self.engines.redactor, vault: &self.vault };
+        Exit::whole(Destination::Program, memory, text, &[]).restored(text)
+    }
+
+    pub fn restore_value(&self, value: &Value) -> Value {
+        match value {
+            Value::String(text) => self.restore(text).into(),
+            Value::Array(items) => items.iter().map(|item| self.restore_value(item)).collect(),
+            Value::Object(fields) => {
+                fields.iter().map(|(key, field)| (self.restore(key), self.restore_value(field))).collect()
+            }
+            _ => value.clone(),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What the copies of one session share within a process, and never store.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::redact::vault::{Entry, Placeholder};
+use crate::text::Map;
+
+/// The latest calls whose start is remembered.
+const MAX_CALLS: usize = 256;
+
+#[derive(Clone, Default)]
+pub(crate) struct Local(Arc<Mutex<Shared>>);
+
+#[derive(Default)]
+pub(crate) struct Shared {
+    /// What replies and streams have left for the session's next operation to note.
+    pub notes: Vec<Entry>,
+    /// How many calls have started.
+    clock: u64,
+    started: VecDeque<(String, u64)>,
+    /// When each placeholder was last handed out.
+    shown: Map<Placeholder, u64>,
+}
+
+impl Local {
+    pub fn lock(&self) -> MutexGuard<'_, Shared> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Shared {
+    pub fn start_call(&mut self, ticket: &str) {
+        self.clock += 1;
+        self.started.truncate(MAX_CALLS - 1);
+        self.started.push_front((ticket.to_owned(), self.clock));
+    }
+
+    pub fn start_of(&self, ticket: &str) -> Option<u64> {
+        self.started.iter().find(|(known, _)| known == ticket).map(|(_, start)| *start)
+    }
+
+    pub fn note_shown(&mut self, placeholders: Vec<Placeholder>) {
+        let now = self.clock;
+        self.shown.extend(placeholders.into_iter().filter(|_| now > 0).map(|placeholder| (placeholder, now)));
+    }
+
+    pub fn was_shown_since(&self, placeholder: &Placeholder, start: u64) -> bool {
+        self.shown.get(placeholder).is_some_and(|shown| *shown >= start)
+    }
+}

@@ -1,0 +1,120 @@
+"""Carries a session's operations to the core, and the core's requests to the store, sync or async."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import inspect
+import threading
+import types
+import weakref
+from collections.abc import Awaitable, Callable, Coroutine, Generator
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from ._calls import OnSession
+from ._errors import HardrailError
+from ._host import Handle
+from ._native import SessionEngine
+from ._stores import Store
+from ._types import StoreRequest
+
+T = TypeVar("T")
+S = TypeVar("S")
+P = ParamSpec("P")
+Work = Callable[[Handle[SessionEngine]], T]
+
+
+class StoreIsAsync(HardrailError):
+    def __init__(self) -> None:
+        super().__init__("this session's store is async: await the method whose name begins with `a`", "invalid_state")
+
+
+def now(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Runs a coroutine that has nothing to wait for, so that each operation is written once."""
+    try:
+        coroutine.send(None)
+    except StopIteration as done:
+        result: T = done.value
+        return result
+    coroutine.close()
+    raise StoreIsAsync
+
+
+def blocking(method: Callable[Concatenate[S, P], Coroutine[Any, Any, T]]) -> Callable[Concatenate[S, P], T]:
+    """The twin of an `a`-prefixed method, for a store that is not async."""
+
+    @functools.wraps(method)
+    def twin(self: S, /, *args: P.args, **options: P.kwargs) -> T:
+        return now(method(self, *args, **options))
+
+    twin.__name__ = method.__name__[1:]
+    return twin
+
+
+@types.coroutine
+def _yield_to_caller() -> Generator[None, None, None]:
+    """An event loop goes straight on, and `now` stops."""
+    yield
+
+
+async def _awaited(answer: Awaitable[object]) -> object:
+    try:
+        await _yield_to_caller()
+    except BaseException:
+        getattr(answer, "close", lambda: None)()
+        raise
+    return await answer
+
+
+class Link:
+    def __init__(self, handle: Handle[SessionEngine], store: Store | None) -> None:
+        self._handle, self._store, self._lock = handle, store, threading.Lock()
+        self._queues: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] | None = None
+        """Once the store has proved async: a queue for each loop, so that tasks do not undo each other's swaps."""
+
+    def direct(self, work: Work[T]) -> T:
+        """For what needs no store."""
+        with self._lock:
+            return work(self._handle)
+
+    async def run(self, work: Work[T]) -> T:
+        """`work` runs again if another worker has changed the stored session meanwhile."""
+        if self._store is None:
+            return self.direct(work)
+        if self._queues is None:
+            return await self._transact(work)
+        await _yield_to_caller()
+        async with self._queues.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+            return await self._transact(work)
+
+    async def _transact(self, work: Work[T]) -> T:
+        transaction = Handle(self.direct(lambda handle: handle.native.begin()), self._handle.ask)
+        request = transaction.call(OnSession.step(None, None))
+        while request.action != "done":
+            answer, failure = None, None
+            if request.action == "run":
+                result = work(transaction)
+            else:
+                try:
+                    answer = await self._carry_out(request)
+                except Exception as error:
+                    failure = error
+            cause = None if failure is None else f"{type(failure).__name__}: {failure}"
+            try:
+                request = transaction.call(OnSession.step(answer, cause))
+            except HardrailError as error:
+                raise error from failure or error.__cause__
+        return result
+
+    async def _carry_out(self, request: StoreRequest) -> object:
+        store: Any = self._store
+        if request.action == "get":
+            answer = store.get(request.key)
+        elif request.action == "swap":
+            answer = store.swap(request.key, request.expected, request.value)
+        else:
+            answer = store.expire(request.key, request.seconds) if hasattr(store, "expire") else None
+        if inspect.isawaitable(answer):
+            self._queues = weakref.WeakKeyDictionary() if self._queues is None else self._queues
+            answer = await _awaited(answer)
+        return None if request.action == "expire" else answer
