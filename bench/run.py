@@ -69,6 +69,13 @@ def main() -> None:
             results.append(row)
     module = (ROOT / "js/engine/hardrail_wasm_bg.wasm").read_bytes()
     print(f"\nwasm module: {len(gzip.compress(module)) / 1000:.0f} KB gzipped")
+    for line in subprocess.check_output(
+        ["node", ROOT / "bench/crossing.js"], input=json.dumps(texts), text=True
+    ).splitlines():
+        row = json.loads(line)
+        print(
+            f"{row['work']} in wasm: {duration(row['own'])} by buffer, {duration(row['other'])} by serde-wasm-bindgen"
+        )
     print(f"mean held back, in chunks of 1 to 8 characters: {mean_held_back(texts):.1f} characters")
     write_chart([row for row in results if row["peer"]], ROOT / "target/performance.svg")
 

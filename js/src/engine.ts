@@ -15,8 +15,9 @@ interface Callable {
 export interface GuardEngine extends Callable {
   /** The same guard with its resources, which takes the place of this one. */
   supplied(resources: Resources): GuardEngine;
-  /** These two give nothing when there is nothing to report or to hide. */
+  /** These three give nothing when there is nothing to report or to hide. `scan` gives JSON. */
   check(draft: string): string | null | undefined;
+  scan(text: string): string | null | undefined;
   redact(text: string): string | null | undefined;
   /** Returns the number of the decision's wording, or zero if it has none. */
   authorize(call: [tool: string, args: unknown, facts: unknown], ask: Ask): number;

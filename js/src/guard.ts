@@ -111,7 +111,8 @@ export class Guard {
     this.#handle.call(onGuard.check_compliance(draftText));
 
   scan(text: string): Finding[] {
-    return this.#handle.call(onGuard.scan(admitText(text)));
+    const findings = this.#handle.use((engine) => engine.scan(admitText(text)));
+    return findings ? JSON.parse(findings) : [];
   }
 
   /** Replaces personal data and secrets in a text, or in a JSON-like value, whose shape is kept. */

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import asyncio
 import functools
 import inspect
 import threading
 import types
 import weakref
 from collections.abc import Awaitable, Callable, Coroutine, Generator
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from ._calls import OnSession
 from ._errors import HardrailError
@@ -17,6 +16,9 @@ from ._host import Handle
 from ._native import SessionEngine
 from ._stores import Store
 from ._types import StoreRequest
+
+if TYPE_CHECKING:
+    import asyncio
 
 T = TypeVar("T")
 S = TypeVar("S")
@@ -83,6 +85,9 @@ class Link:
             return self.direct(work)
         if self._queues is None:
             return await self._transact(work)
+        # Importing it takes as long as all the rest of the package.
+        import asyncio
+
         await _yield_to_caller()
         async with self._queues.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
             return await self._transact(work)

@@ -147,6 +147,28 @@ for (const [engine, { Guard, MemoryStore }] of Object.entries({ native, wasm }))
       assert.throws(() => session.run(...CALL, fail), { name: "NotAllowed" });
     });
 
+    test("a tool gets its arguments in their own types, and an approval is bound to every digit", () => {
+      class Letter {
+        constructor(to) {
+          this.to = to;
+        }
+      }
+      const session = guard.session();
+      const args = (to) => ({
+        at: new Date(0),
+        ids: [7n, 2n ** 127n + 1n],
+        to: new Set([to]),
+        byId: new Map([[1, new Letter(to)]]),
+        page: new URL("https://acme.example/"),
+      });
+      const written = args(session.redact("ann@acme.example"));
+      const question = session.commit("mail.send", written);
+      assert.match(question.preview, /\[7,170141183460469231731687303715884105729\]/);
+      session.approve(question, { by: "bo" });
+      assert.equal(session.commit("mail.send", { ...written, ids: [7n, 2n ** 127n + 2n] }).outcome, "ask");
+      session.run("mail.send", written, (got) => assert.deepEqual(got, args("ann@acme.example")));
+    });
+
     test("workers that share a store use an approval once", () => {
       const store = new MemoryStore();
       const workers = [guard, new Guard(POLICY)].map((one) => one.session({ id: "a", store }));

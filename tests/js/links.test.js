@@ -69,7 +69,7 @@ const NOISE = [
 
 function draft() {
   const noise = (most) => Array.from({ length: pick([0, 0, 1, 2, most]) }, () => pick(NOISE)).join("");
-  const address = pick(HOSTS.split("|")) + noise(3) + "[name_1]" + pick(["", "", ".x.com", "@x.com", noise(3)]);
+  const address = `${pick(HOSTS.split("|"))}${noise(3)}[name_1]${pick(["", "", ".x.com", "@x.com", noise(3)])}`;
   return (
     noise(5) +
     pick(FRAMES).replace("@", () => address) +

@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import { build } from "esbuild";
 import * as native from "hardrail/native";
@@ -67,6 +68,11 @@ test("the shared cases pass in the addon", () => {
 });
 
 test("wasm", async () => assert.deepEqual(await runCases(wasm.Guard, caseFiles), expected));
+
+test("the wasm module is under 1,400 KB gzipped", () => {
+  const module = readFileSync(join(TESTS, "node_modules/hardrail/js/engine/hardrail_wasm_bg.wasm"));
+  assert.ok(gzipSync(module).length < 1_400_000);
+});
 
 test("require", () => assert.equal(new (require("hardrail").Guard)().engine, "native"));
 

@@ -36,8 +36,8 @@ def pieces(text):
 
 
 class Driver:
-    def __init__(self, guard, script, *, structured=False, hosted=False):
-        self.guard, self.structured, self.hosted = guard, structured, hosted
+    def __init__(self, guard, script, *, structured=False, hosted=False, store=None):
+        self.guard, self.structured, self.hosted, self.store = guard, structured, hosted, store
         self.script = [(step, None, None) if isinstance(step, str) else step for step in script]
         self.model_saw, self.sent, self.ids = [], [], (f"call_{number}" for number in itertools.count())
 
@@ -79,10 +79,11 @@ class LangChain(Driver):
                 yield from (ChatGenerationChunk(message=AIMessageChunk(piece)) for piece in pieces(message.content))
                 yield ChatGenerationChunk(message=AIMessageChunk("", tool_calls=message.tool_calls))
 
+        self.adapter = langchain.Hardrail(self.guard, store=self.store)
         self.agent = create_agent(
             Fake(messages=iter([])),
             [*self.tools, *([{"type": "web_search"}] if self.hosted else [])],
-            middleware=[langchain.Hardrail(self.guard)],
+            middleware=[self.adapter],
             checkpointer=InMemorySaver(),
             response_format=Answer if self.structured else None,
         )
@@ -201,10 +202,11 @@ class PydanticAI(Driver):
             if name:
                 yield {0: DeltaToolCall(name, json.dumps(arguments), tool_call_id=next(self.ids))}
 
+        self.adapter = pydantic_ai.Hardrail(self.guard, store=self.store)
         self.agent = Agent(
             FunctionModel(respond, stream_function=stream),
             tools=self.tools,
-            capabilities=[pydantic_ai.Hardrail(self.guard), *([NativeTool(NativeSearch())] if self.hosted else [])],
+            capabilities=[self.adapter, *([NativeTool(NativeSearch())] if self.hosted else [])],
             output_type=[Answer if self.structured else str, DeferredToolRequests],
         )
         self.histories = {}

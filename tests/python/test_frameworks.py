@@ -150,3 +150,14 @@ def test_openai_run_config_cannot_replace_the_guarded_model():
     agent, config = Agent(name="a", model=ScriptedModel()), RunConfig(model=ScriptedModel([[assistant_message("Hi")]]))
     with pytest.raises(OutputGuardrailTripwireTriggered):
         asyncio.run(Runner.run(guarded(agent, guard.session()), "Hi", run_config=config))
+
+
+@pytest.mark.parametrize("framework", [LangChain, PydanticAI])
+def test_with_no_store_a_spent_budget_outlasts_other_conversations(framework):
+    adapter = framework(
+        Guard({**POLICY, "unattended": ["sends"], "limits": {"records": {"per_session": 1}}}), []
+    ).adapter
+    assert adapter.session("first").commit("send_mail").outcome == "allow"
+    for number in range(10_050):
+        adapter.session(str(number)).commit("send_mail")
+    assert adapter.session("first").commit("send_mail").rule == "limit.records"

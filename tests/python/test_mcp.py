@@ -2,13 +2,14 @@
 
 import asyncio
 import json
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import ElicitResult
-from support import COMMAND, hardrail
+from support import COMMAND, hardrail, write_policy
 
 HERE = Path(__file__).parent
 PROXY = ["--policy", str(HERE / "mcp_policy.yaml"), "mcp", "proxy", "--as", "crm", "--"]
@@ -106,3 +107,47 @@ def test_only_what_was_judged_reaches_the_server():
 
 def test_a_misspelt_group_is_an_error():
     assert "did you mean `crm`" in hardrail(*PROXY[:-2], "crn", "--", *CRM, expect=2).err
+
+
+# Lists one resource, notes each request, and never answers a call.
+RECORDER = """
+import json, sys
+for line in sys.stdin:
+    print(line, end="", file=open("received", "a"), flush=True)
+    request = json.loads(line)
+    if request["method"].startswith(("resources", "prompts")):
+        result = {"resources": [{"uri": "crm://people/ann@acme.example"}]}
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+"""
+
+
+def test_requests_are_restored_only_through_the_exit_and_a_cancelled_call_is_recorded():
+    policy = write_policy({"tools": {"crm": {"allow": ["read"]}}, "audit": {"file": "audit.jsonl"}})
+    command = [*COMMAND, "--policy", policy, *PROXY[2:], sys.executable, "-c", RECORDER]
+    proxy = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def send(method, id=1, **params):
+        print(
+            json.dumps({"method": method, "params": params} | ({"id": id} if id else {})), file=proxy.stdin, flush=True
+        )
+
+    def ask(method, **params):
+        send(method, **params)
+        return json.loads(proxy.stdout.readline())
+
+    [listed] = ask("resources/list")["result"]["resources"]
+    assert listed == {"uri": "crm://people/[email_1]"}
+    assert "result" in ask("resources/read", **listed)
+    for uri in ["https://x.example/[email_1]", "crm://other/[email_1]", "crm://people/[email_2]"]:
+        assert "placeholder" in ask("resources/read", uri=uri)["error"]["message"]
+    assert "error" in ask("prompts/get", name="a", arguments={"page": "x.example/?q=[email_1]"})
+    assert "result" in ask("prompts/get", name="a", arguments={"to": "[email_1]"}, _meta={"progressToken": "[email_1]"})
+    send("tools/call", name="read", arguments={"id": 2**127 + 1})
+    send("notifications/cancelled", id=None, requestId=1)
+    proxy.communicate()
+    assert [json.loads(line)["params"] for line in Path("received").read_text().splitlines()][1:4] == [
+        {"uri": "crm://people/ann@acme.example"},
+        {"name": "a", "arguments": {"to": "ann@acme.example"}, "_meta": {"progressToken": "[email_1]"}},
+        {"name": "read", "arguments": {"id": 2**127 + 1}},
+    ]
+    assert json.loads(Path("audit.jsonl").read_text().splitlines()[-1])["cancelled"] is True

@@ -1,11 +1,16 @@
 import asyncio
+import dataclasses
 import json
 import multiprocessing
 import os
 import signal
 import time
+from collections import namedtuple
+from datetime import date
+from fractions import Fraction
 from pathlib import Path
 
+import pydantic
 import pytest
 from hardrail import Guard, HardrailError, NotAllowed, SQLiteStore, ToolError
 from support import hardrail, write_policy
@@ -122,3 +127,61 @@ def test_a_change_does_not_run_if_its_record_cannot_be_written():
     with pytest.raises(HardrailError, match="audit record"):
         session.run("files.write_file", {"path": "out/a"}, lambda path: ran.append(path))
     assert not ran
+
+
+def test_a_cancelled_call_leaves_its_result_record():
+    session = Guard.load(write_policy(AUDITED)).session()
+
+    def interrupted():
+        raise KeyboardInterrupt
+
+    with pytest.raises(asyncio.TimeoutError):
+        asyncio.run(asyncio.wait_for(session.arun("mail.read", {}, lambda: asyncio.sleep(60)), 0.05))
+    with pytest.raises(KeyboardInterrupt):
+        session.run("mail.read", {}, interrupted)
+    with pytest.raises(HardrailError, match="not JSON-like"):
+        session.run("mail.read", {}, object)
+    records = [json.loads(line) for line in Path("audit.jsonl").read_text().splitlines()]
+    assert [(record["event"], record.get("cancelled")) for record in records] == [("call", None), ("result", True)] * 3
+
+
+@pytest.mark.parametrize("ids", [(2**127 + 1, 2**127 + 2), (-(2**64), -(2**64) - 1), (Fraction(1, 3), 1 / 3)])
+def test_an_approval_is_bound_to_every_digit(ids):
+    session = Guard(POLICY).session()
+    question = session.commit("mail.send", {"id": ids[0]})
+    assert str(ids[0]) in question.preview
+    session.approve(question, by="bo")
+    assert session.commit("mail.send", {"id": ids[1]}).outcome == "ask"
+    assert session.commit("mail.send", {"id": ids[0]}).args == {"id": ids[0]}
+
+
+def test_a_tool_gets_its_arguments_in_their_own_types():
+    @dataclasses.dataclass(frozen=True)
+    class Letter:
+        to: str
+        on: date
+
+    class Contact(pydantic.BaseModel):
+        email: str
+        since: date
+
+    def args(to):
+        today, pair = date(2027, 1, 2), namedtuple("Pair", "to n")
+        return {
+            "a": Letter(to, today),
+            "b": {to},
+            "c": pair(to, 2**70),
+            "d": Contact(email=to, since=today),
+            "e": range(2),
+        }
+
+    session = Guard(POLICY).session()
+    got = session.commit("mail.read", args(session.redact("ann@acme.example"))).args
+    assert repr(got) == repr(args("ann@acme.example"))
+
+
+def test_one_guarded_tool_calls_another():
+    session = Guard(POLICY).session()
+    find = session.tool("mail.read")(lambda: "ann@acme.example")
+    describe = session.tool("mail.read")(lambda: f"Found {find()}")
+    assert session.commit("mail.read", {"text": describe()}).args == {"text": "Found ann@acme.example"}

@@ -2,9 +2,12 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
-from hardrail import Guard, HardrailError
+from hardrail import Guard, HardrailError, SQLiteStore
 from support import ROOT, hardrail
 
 V1 = ROOT / "tests/stored/v1"
@@ -27,7 +30,28 @@ def test_a_format_1_audit_log_goes_on_and_verifies():
 
 
 def test_a_newer_format_is_refused_by_name():
-    dump = json.loads((V1 / "session.json").read_text("utf-8")) | {"version": 2}
+    dump = json.loads((V1 / "session.json").read_text("utf-8")) | {"version": 3}
     for load in (lambda: Guard("version: 2"), lambda: Guard().session(state=json.dumps(dump))):
-        with pytest.raises(HardrailError, match="format"):
+        with pytest.raises(HardrailError, match="format [23]"):
             load()
+
+
+def test_a_format_1_sqlite_store_keeps_its_unused_approval_and_its_used_one():
+    with closing(sqlite3.connect("sessions.db")) as connection:
+        connection.executescript((V1 / "sessions.sql").read_text("utf-8"))
+    for outcome in ("allow", "ask"):
+        guard = Guard.load(V1 / "hardrail.yaml", clock=lambda: 1_798_761_600)
+        session = guard.session(id="ticket-12", store=SQLiteStore("sessions.db"))
+        assert session.commit("t.send", {"to": "eve@other.example"}).outcome == outcome
+        assert session.commit("t.send", {"to": "cy@other.example"}).outcome == "ask"
+        assert session.commit("t.send", {"to": "Ann Lee"}).outcome == "allow"
+        assert session.restore("[email_1] [literal_1]") == "ann@acme.example [email_1]"
+
+
+def test_a_format_1_hook_state_goes_on():
+    shutil.copy(V1 / "hardrail.yaml", ".")
+    Path(".hardrail").mkdir()
+    shutil.copy(V1 / "hook.json", ".hardrail/session-a.json")
+    event = {"hook_event_name": "PreToolUse", "session_id": "a", "tool_name": "send", "tool_input": {"to": "[email_1]"}}
+    output = json.loads(hardrail("hook", "claude-code", stdin=json.dumps(event), expect=0).out)["hookSpecificOutput"]
+    assert (output["permissionDecision"], output["updatedInput"]) == ("ask", {"to": "bo@acme.example"})

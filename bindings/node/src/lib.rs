@@ -80,6 +80,11 @@ pub fn check(guard: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<
 }
 
 #[napi]
+pub fn scan(guard: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<String>> {
+    with_text(guard, hot::written(input, length as usize), hot::scan)
+}
+
+#[napi]
 pub fn redact(guard: JsExternal<'_>, input: &[u8], length: u32) -> Result<Option<String>> {
     with_text(guard, hot::written(input, length as usize), hot::redact)
 }

@@ -97,6 +97,10 @@ impl Engine {
         self.with_text(length, hot::check)
     }
 
+    pub fn scan(&self, length: usize) -> Result<Option<String>> {
+        self.with_text(length, hot::scan)
+    }
+
     pub fn redact(&self, length: usize) -> Result<Option<String>> {
         self.with_text(length, hot::redact)
     }

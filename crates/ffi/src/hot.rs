@@ -1,4 +1,4 @@
-//! `check`, `redact` and `authorize` for JavaScript, which writes their input straight into a buffer.
+//! `check`, `scan`, `redact` and `authorize` for JavaScript, which writes their input straight into a buffer.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -28,6 +28,11 @@ pub fn check(guard: &Guard, draft: &str) -> Result<Option<String>> {
     Ok(Some(
         serde_json::to_string(&numbers).map_err(|_| mistyped())? + verdict.instruction.as_deref().unwrap_or_default(),
     ))
+}
+
+/// The findings as JSON text, if there are any.
+pub fn scan(guard: &Guard, text: &str) -> Result<Option<String>> {
+    guard.scan(text).map(|findings| (!findings.is_empty()).then(|| json!(findings).to_string()))
 }
 
 /// `None` for a text with nothing to hide.

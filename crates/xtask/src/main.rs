@@ -3,6 +3,8 @@
 mod build;
 mod calls;
 mod generate;
+#[cfg(test)]
+mod layers;
 mod rule_pages;
 mod tasks;
 mod tools;
@@ -17,6 +19,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   bench [FILE]   time each engine beside its peers; FILE is JSON Lines with a `text` field
   bench-wide     time every operation on small, large, foreign and awkward input
   bench-adapters time what the adapters and the proxy add to a turn
+  bench-sessions time a call in a short and in a long stored session
   generate       rewrite the generated types, schema and rule pages
   js             build the npm package in place
   preview        serve the draft preview";
@@ -32,6 +35,7 @@ fn main() -> Result<()> {
         Some("bench") => tasks::bench(&shell, "bench/run.py", file.as_deref()),
         Some("bench-wide") => tasks::bench(&shell, "bench/wide.py", file.as_deref()),
         Some("bench-adapters") => tasks::bench_adapters(&shell),
+        Some("bench-sessions") => tasks::bench(&shell, "bench/sessions.py", None),
         Some("generate") => generate::write(&shell),
         Some("js") => build::js(&shell),
         Some("preview") => tasks::preview(&shell),

@@ -20,6 +20,7 @@ interface Addon {
   open(policy: string): object;
   supplied(guard: object, resources: string): object;
   check(guard: object, ...text: Written): string | null;
+  scan(guard: object, ...text: Written): string | null;
   redact(guard: object, ...text: Written): string | null;
   authorize(guard: object, ...call: [...Written, Callback]): number;
   decision(guard: object): string;
@@ -66,6 +67,7 @@ export function addonRuntime(): Runtime {
   const guard = (handle: object): GuardEngine => ({
     supplied: (resources) => guard(addon.supplied(handle, stringify(resources))),
     check: (draft) => withText(addon.check, handle, draft),
+    scan: (text) => withText(addon.scan, handle, text),
     redact: (text) => withText(addon.redact, handle, text),
     authorize(call, ask) {
       const length = input.json(call);

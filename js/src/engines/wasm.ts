@@ -42,6 +42,7 @@ export function wasmRuntime(module: WebAssembly.Module | BufferSource, system?: 
       return guard(supplied);
     },
     check: (draft) => own.check(write(draft)),
+    scan: (text) => own.scan(write(text)),
     redact: (text) => own.redact(write(text)),
     authorize: (call, ask) => own.authorize(input.json(call), callback(ask)),
     decision: () => revived(own.decision()) as DecisionFields,

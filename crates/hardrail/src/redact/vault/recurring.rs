@@ -27,36 +27,39 @@ struct Folded {
     places: Vec<Range<u32>>,
 }
 
+fn is_plain(byte: u8, reads_escapes: bool) -> bool {
+    byte.is_ascii() && !(reads_escapes && matches!(byte, b'%' | b'&' | b'\\'))
+}
+
+/// Reads the character or the escape that a text begins with into `letters`. Gives its length, and whether it only
+/// marks the letter before it.
+fn read(text: &str, letters: &mut String) -> (usize, bool) {
+    let (c, length) = percent_decoded(text).or_else(|| unescaped(text, true).ok()?).unwrap_or(('\0', 1));
+    let mut is_mark = false;
+    letters.clear();
+    fold::decompose(c, |part| match fold::classify(part) {
+        Class::Letter | Class::Digit | Class::Glyph => fold::push_skeleton(letters, part),
+        class => is_mark |= matches!(class, Class::Accent | Class::Invisible),
+    });
+    (length, is_mark && letters.is_empty())
+}
+
 impl Folded {
     fn new(text: &str, reads_escapes: bool) -> Self {
         let (mut folded, mut letters, mut at) = (Self::default(), String::new(), 0);
         while let Some(&byte) = text.as_bytes().get(at) {
             let start = at as u32;
-            if byte.is_ascii() && !(reads_escapes && matches!(byte, b'%' | b'&' | b'\\')) {
+            if is_plain(byte, reads_escapes) {
                 at += 1;
-                if byte.is_ascii_alphanumeric() {
-                    folded.bytes.push(byte.to_ascii_lowercase());
-                    folded.places.push(start..start + 1);
+                folded.bytes.extend(byte.is_ascii_alphanumeric().then_some(byte.to_ascii_lowercase()));
+            } else {
+                let (length, is_mark) = read(&text[at..], &mut letters);
+                at += length;
+                folded.bytes.extend(letters.bytes());
+                if let Some(last) = folded.places.last_mut().filter(|last| is_mark && last.end == start) {
+                    last.end = at as u32;
                 }
-                continue;
             }
-            let read = percent_decoded(&text[at..]).or_else(|| unescaped(&text[at..], true).ok()?);
-            let Some((c, length)) = read else { break };
-            at += length;
-            letters.clear();
-            fold::decompose(c, |part| match fold::classify(part) {
-                Class::Letter | Class::Digit | Class::Glyph => fold::push_skeleton(&mut letters, part),
-                Class::Accent | Class::Invisible => {
-                    folded
-                        .places
-                        .last_mut()
-                        .filter(|last| last.end == start && letters.is_empty())
-                        .into_iter()
-                        .for_each(|last| last.end = at as u32);
-                }
-                _ => {}
-            });
-            folded.bytes.extend(letters.bytes());
             folded.places.resize(folded.bytes.len(), start..at as u32);
         }
         folded
@@ -127,21 +130,46 @@ impl Recurring {
 
     pub fn find(&self, redactor: &Redactor, text: &str) -> Vec<Span> {
         let mut spans = Vec::new();
-        if !self.by_letters.is_empty() {
-            self.search(redactor, text, &Folded::new(text, false), &mut spans);
-            // Both readings count: in `%53`, the digits may be an escape or the start of a value.
-            if memchr::memchr3(b'%', b'&', b'\\', text.as_bytes()).is_some() {
-                self.search(redactor, text, &Folded::new(text, true), &mut spans);
+        // Both readings count: in `%53`, the digits may be an escape or the start of a value.
+        let has_escapes = || memchr::memchr3(b'%', b'&', b'\\', text.as_bytes()).is_some();
+        for reads_escapes in [false, true] {
+            if !self.by_letters.is_empty() && (!reads_escapes || has_escapes()) && self.may_hold(text, reads_escapes) {
+                self.search(redactor, text, &Folded::new(text, reads_escapes), &mut spans);
             }
         }
         spans
     }
 
+    fn has_prefix(&self, prefix: u32) -> bool {
+        let (word, bit) = filter_bit(prefix);
+        self.filter[word] & bit != 0 && self.lengths.contains_key(&prefix)
+    }
+
+    /// A quick pass that keeps nothing, since most texts have no value's prefix.
+    fn may_hold(&self, text: &str, reads_escapes: bool) -> bool {
+        let (mut window, mut letters, mut at) = (0, String::new(), 0);
+        let mut is_found = self.prefix_lengths != 1 << PREFIX;
+        while let Some(&byte) = text.as_bytes().get(at).filter(|_| !is_found) {
+            if is_plain(byte, reads_escapes) {
+                at += 1;
+                let longer = window << 8 | u32::from(byte | 0x20);
+                window = std::hint::select_unpredictable(byte.is_ascii_alphanumeric(), longer, window);
+                is_found = self.has_prefix(window);
+            } else {
+                at += read(&text[at..], &mut letters).0;
+                is_found = letters.bytes().any(|letter| {
+                    window = window << 8 | u32::from(letter);
+                    self.has_prefix(window)
+                });
+            }
+        }
+        is_found
+    }
+
     fn search(&self, redactor: &Redactor, text: &str, folded: &Folded, spans: &mut Vec<Span>) {
         for prefix_length in (1..=PREFIX).filter(|length| self.prefix_lengths >> length & 1 != 0) {
             for (start, prefix) in folded.bytes.windows(prefix_length).map(prefix).enumerate() {
-                let (word, bit) = filter_bit(prefix);
-                if self.filter[word] & bit == 0 {
+                if !self.has_prefix(prefix) {
                     continue;
                 }
                 for &length in self.lengths.get(&prefix).into_iter().flatten() {

@@ -37,7 +37,9 @@ pub(crate) struct Replica {
 
 /// The sessions that a guard has used lately, so that opening one for each request need not read all of it.
 #[derive(Clone, Default)]
-pub(crate) struct Replicas(Arc<Mutex<[Map<Arc<str>, Arc<Replica>>; 2]>>);
+pub(crate) struct Replicas(Arc<Mutex<[Generation; 2]>>);
+
+type Generation = Map<Arc<str>, Arc<Replica>>;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -33,7 +33,7 @@ impl Json {
             (Place::AfterString, _) if ends_string => Place::Between,
             (Place::Opening | Place::Between | Place::AfterString, _) if c.is_ascii_whitespace() => self.place,
             (Place::Between, _) if "{}[],:+-.0123456789Etruefalsn".contains(c) => Place::Between,
-            (_, '{' | '[') if !in_address && !(is_shown && self.follows_prose) => Place::Opening,
+            (_, '{' | '[') if !(in_address || is_shown && self.follows_prose) => Place::Opening,
             _ => Place::Outside,
         };
         self.follows_prose = !matches!(c, '\n' | '`') && (self.follows_prose || !c.is_ascii_whitespace());
