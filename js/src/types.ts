@@ -3,7 +3,9 @@
 /** The fields of an error. */
 export interface Problem {
   code: ErrorCode;
+  /** One line, which quotes no hidden value. */
   message: string;
+  /** What to do about it. */
   help: string | null;
   /** Counted from 1. Set when the policy was given as text. */
   line: number | null;
@@ -63,10 +65,15 @@ export interface Wording {
 
 /** A place where a draft breaks a rule. */
 export interface Violation {
+  /** The rule's id. */
   rule: string;
+  /** Why it is not allowed. */
   message: string;
+  /** How to mend it. */
   hint: string | null;
+  /** The provision or the decision behind the rule. */
   source: string | null;
+  /** With `end`, slices the draft in the caller's own language. */
   start: number;
   end: number;
   /** The missing notice. The span is then that of the phrase which calls for it. */
@@ -76,7 +83,9 @@ export interface Violation {
 /** The result of the ready-made model tool. */
 export interface ComplianceResult {
   approved: boolean;
+  /** Each rule's message, once. */
   violations?: string[];
+  /** What to mend, if the draft is rejected. */
   instruction?: string | null;
 }
 
@@ -84,6 +93,7 @@ export interface ComplianceResult {
 export interface Finding {
   /** `email`, `phone`, `card`, `iban`, `ssn`, `national_id`, `ip`, `secret`, or a name from the policy. */
   kind: string;
+  /** With `end`, slices the text in the caller's own language. */
   start: number;
   end: number;
 }
@@ -143,7 +153,9 @@ export interface Reply {
 
 /** Whether a draft may be sent. */
 export interface Verdict {
+  /** False if there is any violation. */
   approved: boolean;
+  /** Forbidden phrases in their order, and then missing notices. */
   violations: Violation[];
   /** Matches of rules with `level: warn`, which do not reject the draft. */
   warnings: Violation[];
@@ -180,6 +192,7 @@ export interface Decided {
 
 /** Whether a call may run, and why. */
 export interface DecisionFields {
+  /** Whether the call may run, waits for a person, or is denied. */
   outcome: Outcome;
   /** The part of the policy that decided, such as `deny_list` or `gate.send`. */
   rule: string;

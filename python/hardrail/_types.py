@@ -64,10 +64,15 @@ class Violation:
     """A place where a draft breaks a rule."""
 
     rule: str
+    """The rule's id."""
     message: str
+    """Why it is not allowed."""
     hint: str | None
+    """How to mend it."""
     source: str | None
+    """The provision or the decision behind the rule."""
     start: int
+    """With `end`, slices the draft in the caller's own language."""
     end: int
     notice: str | None
     """The missing notice. The span is then that of the phrase which calls for it."""
@@ -78,7 +83,9 @@ class ComplianceResult(TypedDict, total=False):
 
     approved: bool
     violations: list[str]
+    """Each rule's message, once."""
     instruction: str | None
+    """What to mend, if the draft is rejected."""
 
 
 @dataclass(slots=True)
@@ -88,6 +95,7 @@ class Finding:
     kind: str
     """`email`, `phone`, `card`, `iban`, `ssn`, `national_id`, `ip`, `secret`, or a name from the policy."""
     start: int
+    """With `end`, slices the text in the caller's own language."""
     end: int
 
 
@@ -162,7 +170,9 @@ class Verdict:
     """Whether a draft may be sent."""
 
     approved: bool
+    """False if there is any violation."""
     violations: list[Violation]
+    """Forbidden phrases in their order, and then missing notices."""
     warnings: list[Violation]
     """Matches of rules with `level: warn`, which do not reject the draft."""
     instruction: str | None
@@ -210,6 +220,7 @@ class DecisionFields:
     """Whether a call may run, and why."""
 
     outcome: Outcome
+    """Whether the call may run, waits for a person, or is denied."""
     rule: str
     """The part of the policy that decided, such as `deny_list` or `gate.send`."""
     reason: str

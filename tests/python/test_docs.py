@@ -12,6 +12,8 @@ from pydantic_ai.models.test import TestModel
 from support import ROOT, hardrail
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# A program that follows the manual of a release must keep working.
+RELEASED = sorted(ROOT.glob("tests/stored/*/samples/*.txt"))
 AI_MODEL = """
 import { MockLanguageModelV3 } from "ai6/test";
 const usage = { inputTokens: {}, outputTokens: {} };
@@ -43,7 +45,7 @@ def run_console(transcript):
         assert done.out.strip() == shown.strip() or not shown
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES + RELEASED if blocks(page)], ids=lambda page: page.name)
 def test_samples(page, monkeypatch):
     monkeypatch.setenv("CRM_API_KEY", "made-up")
     Path("node_modules").symlink_to(ROOT / "tests/node_modules")

@@ -129,7 +129,7 @@ def test_redis_holds_nothing_readable_and_removes_all_of_an_expired_session(sock
     session = Guard(policy, env={"K": "made up"}).session(id="a", store=RedisStore(client))
     session.redact(MANY)
     session.redact("ann@acme.example")
-    assert [3590 < client.ttl(key) <= 3600 for key in client.keys()] == [True, True]
+    assert [3590 < client.ttl(key) <= 3600 for key in client.scan_iter()] == [True, True]
     assert b"acme" not in client.get("hardrail:{a}") + b"".join(client.hvals("hardrail:{a}:parts"))
 
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+/// The result of any operation that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, as a name that programs can rely on.
@@ -29,7 +30,9 @@ pub enum ErrorCode {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Problem {
     pub code: ErrorCode,
+    /// One line, which quotes no hidden value.
     pub message: String,
+    /// What to do about it.
     pub help: Option<String>,
     /// Counted from 1. Set when the policy was given as text.
     pub line: Option<usize>,
@@ -51,10 +54,12 @@ pub(crate) struct Place {
     pub width: u32,
 }
 
+/// Any failure. It dereferences to its [`Problem`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Problem>);
 
 impl Error {
+    /// For a [`crate::Host`] to report its own failure.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         let message = message.into();
         Self(Box::new(Problem {
@@ -73,6 +78,7 @@ impl Error {
         Self::new(ErrorCode::InvalidPolicy, message)
     }
 
+    /// An error with the code `InvalidInput`.
     pub fn input(message: impl Into<String>) -> Self {
         Self::new(ErrorCode::InvalidInput, message)
     }
@@ -82,6 +88,7 @@ impl Error {
         self.while_loading || self.code == ErrorCode::InvalidPolicy
     }
 
+    /// Adds what to do about it.
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self

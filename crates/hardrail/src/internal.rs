@@ -227,6 +227,10 @@ impl SessionInternals<'_> {
         self.session.with(self.host, |conversation| conversation.restore_request(value))
     }
 
+    pub fn take_in(self, value: &Value) -> Result<Value> {
+        self.session.with(self.host, |conversation| conversation.take_in(value))
+    }
+
     pub fn observe_external(self, tool: &str, args: &Value, result: &Value) -> Result<Value> {
         self.session.with(self.host, |conversation| conversation.observe_external(tool, args, result, self.host))
     }

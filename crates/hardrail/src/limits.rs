@@ -13,14 +13,16 @@ pub const MAX_ITEMS: usize = 1 << 24;
 /// Bytes in a policy, after aliases are expanded.
 pub const MAX_POLICY: usize = 4 << 20;
 
-pub fn text_too_large() -> Error {
+pub(crate) fn text_too_large() -> Error {
     Error::new(ErrorCode::TooLarge, "the text is larger than the limit of 64 MiB").with_help("pass it through a stream")
 }
 
+#[doc(hidden)]
 pub fn too_deep() -> Error {
     Error::new(ErrorCode::TooDeep, "the value is nested deeper than the limit of 128 levels, or contains itself")
 }
 
+#[doc(hidden)]
 pub fn too_many_items() -> Error {
     Error::new(ErrorCode::TooLarge, "the value has more than the limit of 16,777,216 items")
 }

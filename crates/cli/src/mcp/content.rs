@@ -42,7 +42,7 @@ impl Scrubber<'_> {
         match value {
             Value::Array(items) => items.iter_mut().try_for_each(|item| self.scrub(item)),
             Value::Object(fields) => self.object(fields),
-            _ => self.session.redact_value(value, self.system).map(|redacted| *value = redacted),
+            _ => self.session.internal(self.system).take_in(value).map(|redacted| *value = redacted),
         }
     }
 
@@ -63,7 +63,7 @@ impl Scrubber<'_> {
                 _ if ENVELOPES.contains(&key.as_str()) => self.scrub(&mut field)?,
                 "text" | "structuredContent" if self.call.is_some() => self.observe(&mut field)?,
                 _ => {
-                    let redacted = self.session.redact_value(&json!({key: field}), self.system)?;
+                    let redacted = self.session.internal(self.system).take_in(&json!({key: field}))?;
                     let uri = redacted["uri"].as_str().filter(|uri| field.as_str() != Some(uri));
                     self.listed_uris.extend(uri.map(str::to_owned));
                     fields.extend(redacted.as_object().cloned().unwrap_or_default());
@@ -88,7 +88,7 @@ impl Scrubber<'_> {
         *part = match (self.call, part.as_str()) {
             (Some((decision, false)), _) => self.session.observe(decision, part, self.system)?,
             (Some((decision, true)), Some(text)) => self.session.observe_error(decision, text, self.system)?.into(),
-            _ => self.session.redact_value(part, self.system)?,
+            _ => self.session.internal(self.system).take_in(part)?,
         };
         Ok(())
     }

@@ -28,6 +28,7 @@ impl Outcome {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Decision {
+    /// Whether the call may run, waits for a person, or is denied.
     pub outcome: Outcome,
     /// The part of the policy that decided, such as `deny_list` or `gate.send`.
     pub rule: Cow<'static, str>,

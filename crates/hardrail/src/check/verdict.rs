@@ -16,7 +16,9 @@ const MAX_POINTS: usize = 20;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Verdict {
+    /// False if there is any violation.
     pub approved: bool,
+    /// Forbidden phrases in their order, and then missing notices.
     pub violations: Vec<Violation>,
     /// Matches of rules with `level: warn`, which do not reject the draft.
     pub warnings: Vec<Violation>,
@@ -29,10 +31,15 @@ pub struct Verdict {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Violation {
+    /// The rule's id.
     pub rule: String,
+    /// Why it is not allowed.
     pub message: String,
+    /// How to mend it.
     pub hint: Option<String>,
+    /// The provision or the decision behind the rule.
     pub source: Option<String>,
+    /// With `end`, slices the draft in the caller's own language.
     pub start: u64,
     pub end: u64,
     /// The missing notice. The span is then that of the phrase which calls for it.
@@ -45,8 +52,10 @@ pub struct Violation {
 #[non_exhaustive]
 pub struct ComplianceResult {
     pub approved: bool,
+    /// Each rule's message, once.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub violations: Vec<String>,
+    /// What to mend, if the draft is rejected.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub instruction: Option<String>,
 }

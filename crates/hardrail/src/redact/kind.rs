@@ -36,6 +36,7 @@ pub(crate) const MAX_PLACEHOLDER: usize = MAX_NAME + 12;
 pub struct Finding {
     /// `email`, `phone`, `card`, `iban`, `ssn`, `national_id`, `ip`, `secret`, or a name from the policy.
     pub kind: String,
+    /// With `end`, slices the text in the caller's own language.
     pub start: u64,
     pub end: u64,
 }

@@ -147,6 +147,7 @@ pub struct Fault {
     pub message: String,
 }
 
+/// What a [`Verifier`] found.
 #[derive(Debug, Serialize)]
 pub struct Verification {
     pub intact: bool,
@@ -169,6 +170,7 @@ pub struct Verifier<'a> {
 }
 
 impl<'a> Verifier<'a> {
+    /// `known_hash` is one that the log once ended with, to find a cut tail.
     pub fn new(key: Option<&'a str>, known_hash: Option<&'a str>) -> Self {
         Self {
             key,
@@ -245,6 +247,7 @@ impl<'a> Verifier<'a> {
         Ok(())
     }
 
+    /// Call it after the last line.
     pub fn finish(mut self) -> Verification {
         if self.result.fault.is_none() && self.known_hash.is_some() {
             let message = format!(

@@ -209,10 +209,16 @@ impl Conversation {
     /// As `observe`, for a call that ran where no decision was kept. The tool need not be in the policy.
     pub fn observe_external(&mut self, tool: &str, args: &Value, result: &Value, host: &dyn Host) -> Result<Value> {
         let Some(tool) = self.engines.loaded.policy.catalogue.resolve(tool).map(|tool| tool.name.clone()) else {
-            return admit_value(result).and_then(|()| self.hide_result(None, result));
+            return self.take_in(result);
         };
         let decision = Decision::allowed(Some(tool), None, args.clone());
         self.observe(&decision, result, false, host)
+    }
+
+    /// Redacts what came from outside, and is the result of no call.
+    pub fn take_in(&mut self, value: &Value) -> Result<Value> {
+        admit_value(value)?;
+        self.hide_result(None, value)
     }
 
     /// One guarded tool may call another, and return the placeholders that it was given.
