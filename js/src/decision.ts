@@ -1,4 +1,6 @@
+import { type Call, onSession } from "./calls.js";
 import { NotAllowed } from "./errors.js";
+import type { Core } from "./link.js";
 import type { Decided, DecisionFields, Outcome } from "./types.js";
 import { like } from "./values.js";
 
@@ -54,7 +56,11 @@ export class Decision implements DecisionFields {
 }
 
 /** @internal */
-export function toDecision({ decision: d, args }: Decided, given: unknown): Decision {
-  const allowed = d.outcome === "allow" ? (like(args, given ?? undefined) as Args) : undefined;
+export const restorer = (core: Core) => (key: string) => String(core.call(onSession.restore(key)));
+
+/** @internal */
+export function toDecision(core: Core, call: Call<Decided>, given: unknown): Decision {
+  const { decision: d, args } = core.call(call, true);
+  const allowed = d.outcome === "allow" ? (like(args, given ?? undefined, restorer(core)) as Args) : undefined;
   return new Decision(d.outcome, d.rule, d.reason, d.instead, d.tool, d.preview, d.ticket, allowed);
 }

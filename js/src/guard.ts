@@ -3,7 +3,7 @@ import { type Args, Decision } from "./decision.js";
 import { type GuardEngine, Handle, type Runtime } from "./engine.js";
 import { fromEngine, HardrailError, only } from "./errors.js";
 import { type GuardOptions, needsFiles, supply } from "./host.js";
-import { Link } from "./link.js";
+import { Link, type Queues } from "./link.js";
 import { type Generate, rewrite } from "./reply.js";
 import { type AsyncSession, Session, type SessionOptions } from "./session.js";
 import type { AsyncStore } from "./store.js";
@@ -54,6 +54,7 @@ export class Guard {
   readonly #engine: GuardEngine;
   /** By the engine's numbers. A preview that is not null stands for each decision's own. */
   readonly #decisions: DecisionFields[] = [];
+  readonly #queues: Queues = new Map();
   readonly #wordings: Wording[] = [];
 
   /** Loads YAML, JSON or an object. With no policy: the default packs, the default redaction and no tools. */
@@ -196,6 +197,7 @@ export class Guard {
     const link = new Link(
       this.#handle.open((engine) => engine.session(opening, this.#handle.ask)),
       store,
+      this.#queues,
     );
     // If an async store fails now, the first operation opens the session, or reports why it cannot.
     link.run(() => {});

@@ -76,22 +76,35 @@ function transact<T>(session: Core, store: Store | AsyncStore, work: (core: Core
   );
 }
 
+/** @internal The last operation on each session. Those on an async store take turns, so that they keep their order and do not undo each other's swaps. */
+export type Queues = Map<string, Promise<unknown>>;
+
 /** @internal */
 export class Link {
-  /** Operations take turns, so that they keep their order and do not undo each other's swaps. */
-  #last: Promise<unknown> | undefined;
+  readonly id: string;
+  #isAsync = false;
 
   constructor(
     readonly core: Core,
-    readonly store?: Store | AsyncStore,
-  ) {}
+    readonly store: Store | AsyncStore | undefined,
+    readonly queues: Queues,
+  ) {
+    this.id = core.call(onSession.id());
+  }
 
   /** `work` runs again if another worker has changed the stored session meanwhile. */
   run<T>(work: (core: Core) => T): Eventually<T> {
-    const { core, store } = this;
+    const { core, store, queues, id } = this;
     if (!store) return work(core);
-    const result = this.#last ? this.#last.then(() => transact(core, store, work)) : transact(core, store, work);
-    if (result instanceof Promise) this.#last = result.catch(() => {});
+    const last = queues.get(id);
+    const result = last && this.#isAsync ? last.then(() => transact(core, store, work)) : transact(core, store, work);
+    if (result instanceof Promise) {
+      const settled: Promise<unknown> = Promise.allSettled([last, result]).then(
+        () => queues.get(id) === settled && queues.delete(id),
+      );
+      queues.set(id, settled);
+      this.#isAsync = true;
+    }
     return result;
   }
 }

@@ -1,5 +1,5 @@
 import { type Call, onSession } from "./calls.js";
-import { type Args, type Decision, toDecision } from "./decision.js";
+import { type Args, type Decision, restorer, toDecision } from "./decision.js";
 import { only, ToolError } from "./errors.js";
 import { attempt, type Core, type Eventually, type Link } from "./link.js";
 import { type Generate, rewrite } from "./reply.js";
@@ -43,7 +43,7 @@ export class Session<IsAsync extends boolean = false> {
   /** @internal */
   constructor(link: Link) {
     this.#link = link;
-    this.id = link.core.call(onSession.id());
+    this.id = link.id;
   }
 
   /** @internal For an adapter. */
@@ -60,7 +60,7 @@ export class Session<IsAsync extends boolean = false> {
   }
 
   #decide(call: Call<Decided>, args: object | undefined): Later<IsAsync, Decision> {
-    return this.#use((core) => toDecision(core.call(call, true), args));
+    return this.#use((core) => toDecision(core, call, args));
   }
 
   /** The session's state. It holds personal data and belongs on the server. */
@@ -95,7 +95,7 @@ export class Session<IsAsync extends boolean = false> {
   restore(value: string): Later<IsAsync, string>;
   restore<T>(value: T): Later<IsAsync, T>;
   restore(value: unknown): unknown {
-    return this.#use((core) => like(core.call(onSession.restore(value), true), value));
+    return this.#use((core) => like(core.call(onSession.restore(value), true), value, restorer(core)));
   }
 
   reply(generate: Generate): Promise<Reply> {

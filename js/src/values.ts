@@ -27,7 +27,13 @@ function simpler(value: object): unknown {
   if (value instanceof Error || value instanceof RegExp) return String(value);
   const isSequence = Symbol.iterator in value || Symbol.asyncIterator in value;
   const hasJson = "toJSON" in value && typeof value.toJSON === "function";
-  if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer || value instanceof Promise || (isSequence && !hasJson))
+  if (
+    ArrayBuffer.isView(value) ||
+    value instanceof ArrayBuffer ||
+    value instanceof Promise ||
+    value instanceof Blob ||
+    (isSequence && !hasJson)
+  )
     throw new HardrailError("bytes, iterators and promises are not JSON-like; convert, collect or await them");
   return hasJson ? (value as { toJSON(): unknown }).toJSON() : value.valueOf();
 }
@@ -58,6 +64,11 @@ export function plain(root: unknown, isExact = false): unknown {
       );
     }
     if (Array.isArray(value)) return Array.from(value, (item) => convert(item, room - 1));
+    const prototype = Object.getPrototypeOf(value);
+    if (isExact && prototype && Object.getPrototypeOf(prototype) && Object.keys(value).length === 0)
+      throw new HardrailError(
+        "an argument is an object that shows no fields, so no rule could judge it; pass its data",
+      );
     const fields: Fields = {};
     for (const key of Object.keys(value)) {
       const field = (value as Fields)[key];
@@ -69,8 +80,8 @@ export function plain(root: unknown, isExact = false): unknown {
   return convert(root, MAX_DEPTH);
 }
 
-/** Gives a result the types of the value that it was made from: dates, big integers, sets, maps and instances. */
-export function like(result: unknown, original: unknown): unknown {
+/** Gives a restored result the types of the value that it was made from: dates, big integers, sets, maps and instances. */
+export function like(result: unknown, original: unknown, restoreKey: (key: string) => string): unknown {
   if (typeof original === "string") return result === original.toWellFormed() ? original : result;
   if (original === undefined) return result ?? undefined;
   if (!isObject(original)) return original;
@@ -80,13 +91,15 @@ export function like(result: unknown, original: unknown): unknown {
     return original instanceof Date ? new Date(original) : original;
   }
   if (Array.isArray(simple)) {
-    const items = (result as unknown[]).map((item, index) => like(item, simple[index]));
+    const items = (result as unknown[]).map((item, index) => like(item, simple[index], restoreKey));
     return original instanceof Set ? new Set(items) : items;
   }
-  const entries = Object.entries(result).map(([key, field]): [string, unknown] => [
-    key,
-    Object.hasOwn(simple, key) ? like(field, (simple as Fields)[key]) : field,
-  ]);
+  const entries = Object.keys(simple).flatMap((own): [string, unknown][] => {
+    const field = (simple as Fields)[own];
+    if (isSkipped(field)) return [];
+    const key = Object.hasOwn(result, own) ? own : restoreKey(own);
+    return [[key, like((result as Fields)[key], field, restoreKey)]];
+  });
   if (original instanceof Map) {
     const keys = new Map([...original.keys()].map((key) => [String(key), key]));
     return new Map(entries.map(([key, field]) => [keys.has(key) ? keys.get(key) : key, field]));

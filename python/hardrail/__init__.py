@@ -2,11 +2,11 @@
 
 from ._errors import HardrailError, NotAllowed, PolicyError, ToolError
 from ._guard import Guard
-from ._results import Decision
+from ._results import Decision, PendingCall
 from ._session import Session
 from ._stores import MemoryStore, RedisStore, SQLiteStore, Store
 from ._stream import Stream
-from ._types import ComplianceResult, Digest, DigestSummary, Finding, PendingCall, Reply, Verdict, Violation
+from ._types import ComplianceResult, Digest, DigestSummary, Finding, Reply, Verdict, Violation
 
 __all__ = [
     "ComplianceResult",

@@ -39,6 +39,9 @@ class Reader:
             self.recall(None, tool=tool)
         return map_texts(content, lambda text: self.recall(text, author))
 
+    def note_results(self, call_ids: list[str]) -> None:
+        self._core.call(OnSession.note_results(call_ids))
+
     def admits_hosted(self, tool: str) -> bool:
         return self._core.call(OnSession.admit_hosted(tool))
 
@@ -61,6 +64,9 @@ class Conversation:
     async def turn(self, *, is_json: bool) -> Turn:
         stream = await self.session._link.run(lambda core: Handle(core.native.turn(is_json), core.ask))
         return Turn(self.session, stream, is_json)
+
+    async def hear(self, text: str) -> None:
+        await self.session._call(OnSession.hear(text))
 
     async def restore_arguments(self, tool: str, args: dict[str, Any]) -> Any:
         return await self.session._call(OnSession.restore_arguments(tool, args))

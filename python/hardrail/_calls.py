@@ -69,10 +69,6 @@ def _decisionfields(of: Any) -> t.DecisionFields:
     return t.DecisionFields(of["outcome"], of["rule"], of["reason"], of["instead"], of["tool"], of["preview"], of["ticket"])
 
 
-def _pendingcall(of: Any) -> t.PendingCall:
-    return t.PendingCall(of["id"], of["tool"], of["preview"], of["reason"])
-
-
 def _turnstep(of: Any) -> t.TurnStep:
     return t.TurnStep(of["state"], of["exchange"] and _exchange(of["exchange"]), of["delivery"] and _delivery(of["delivery"]))
 
@@ -194,7 +190,7 @@ class OnSession:
 
     @staticmethod
     def pending() -> Call[list[t.PendingCall]]:
-        return {"pending": {}}, lambda of: [_pendingcall(item) for item in of]
+        return {"pending": {}}, _as_it_is
 
     @staticmethod
     def answer(decision: t.DecisionFields, consent: t.Consent) -> Call[None]:
@@ -219,6 +215,14 @@ class OnSession:
     @staticmethod
     def recall(part: Any, author: t.Author, tool: str | None) -> Call[Any]:
         return {"recall": {"part": part, "author": author, "tool": tool}}, _as_it_is
+
+    @staticmethod
+    def hear(text: str) -> Call[None]:
+        return {"hear": {"text": text}}, _as_it_is
+
+    @staticmethod
+    def note_results(call_ids: list[str]) -> Call[None]:
+        return {"note_results": {"call_ids": call_ids}}, _as_it_is
 
     @staticmethod
     def recall_json(text: str) -> Call[str]:

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar, cast, overload
 from . import _results
 from ._calls import OnGuard
 from ._host import Audit, Clock, Files, Handle, StrPath, supplied, unsupplied
-from ._link import Link, StoreIsAsync, now
+from ._link import Link, Queues, StoreIsAsync, now
 from ._native import Engine, decode
 from ._results import Decision
 from ._session import Session
@@ -87,6 +87,7 @@ class Guard(Speaker):
         variables = None if env is None else {name: env.get(name) for name in info.variables}
         self._handle = supplied(engine.native, variables, files, clock, audit)
         self._engine, self._wordings = self._handle.native, _results.Wordings(self._handle)
+        self._queues = Queues()
         # A copy, so that later changes to the caller's dict do not reach a pickle.
         self._recipe = (engine.call(OnGuard.copy(policy)), env is not None, files, clock, audit)
         if schemas is not None:
@@ -211,4 +212,4 @@ class Guard(Speaker):
     def _unopened(self, options: Opening, store: Store | None) -> Session:
         ask, seed = self._handle.ask, os.urandom(16).hex()
         native = self._engine.session({**options, "seed": seed, "shared": store is not None}, ask)
-        return Session(Link(Handle(native, ask), store))
+        return Session(Link(Handle(native, ask), store, self._queues))

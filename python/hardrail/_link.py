@@ -7,7 +7,7 @@ import inspect
 import threading
 import types
 import weakref
-from collections.abc import Awaitable, Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine, Generator
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from ._calls import OnSession
@@ -59,20 +59,14 @@ def _yield_to_caller() -> Generator[None, None, None]:
     yield
 
 
-async def _awaited(answer: Awaitable[object]) -> object:
-    try:
-        await _yield_to_caller()
-    except BaseException:
-        getattr(answer, "close", lambda: None)()
-        raise
-    return await answer
+Queues = weakref.WeakValueDictionary[tuple[object, str], "asyncio.Lock"]
+"""By event loop and session. Tasks on an async store take turns, so that they do not undo each other's swaps."""
 
 
 class Link:
-    def __init__(self, handle: Handle[SessionEngine], store: Store | None) -> None:
-        self._handle, self._store, self._lock = handle, store, threading.Lock()
-        self._queues: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] | None = None
-        """Once the store has proved async: a queue for each loop, so that tasks do not undo each other's swaps."""
+    def __init__(self, handle: Handle[SessionEngine], store: Store | None, queues: Queues) -> None:
+        self._handle, self._store, self._queues, self._lock = handle, store, queues, threading.Lock()
+        self.id = handle.call(OnSession.id())
 
     def direct(self, work: Work[T]) -> T:
         """For what needs no store."""
@@ -83,16 +77,14 @@ class Link:
         """`work` runs again if another worker has changed the stored session meanwhile."""
         if self._store is None:
             return self.direct(work)
-        if self._queues is None:
-            return await self._transact(work)
-        # Importing it takes as long as all the rest of the package.
-        import asyncio
+        turn: list[asyncio.Lock] = []
+        try:
+            return await self._transact(work, turn)
+        finally:
+            for queue in turn:
+                queue.release()
 
-        await _yield_to_caller()
-        async with self._queues.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
-            return await self._transact(work)
-
-    async def _transact(self, work: Work[T]) -> T:
+    async def _transact(self, work: Work[T], turn: list[asyncio.Lock]) -> T:
         transaction = Handle(self.direct(lambda handle: handle.native.begin()), self._handle.ask)
         request = transaction.call(OnSession.step(None, None))
         while request.action != "done":
@@ -101,7 +93,7 @@ class Link:
                 result = work(transaction)
             else:
                 try:
-                    answer = await self._carry_out(request)
+                    answer = await self._carry_out(request, turn)
                 except Exception as error:
                     failure = error
             cause = None if failure is None else f"{type(failure).__name__}: {failure}"
@@ -111,7 +103,7 @@ class Link:
                 raise error from failure or error.__cause__
         return result
 
-    async def _carry_out(self, request: StoreRequest) -> object:
+    async def _carry_out(self, request: StoreRequest, turn: list[asyncio.Lock]) -> object:
         store: Any = self._store
         if request.action == "get":
             answer = store.get(request.key)
@@ -120,6 +112,20 @@ class Link:
         else:
             answer = store.expire(request.key, request.seconds) if hasattr(store, "expire") else None
         if inspect.isawaitable(answer):
-            self._queues = weakref.WeakKeyDictionary() if self._queues is None else self._queues
-            answer = await _awaited(answer)
+            try:
+                await self._wait_for_turn(turn)
+            except BaseException:
+                getattr(answer, "close", lambda: None)()
+                raise
+            answer = await answer
         return None if request.action == "expire" else answer
+
+    async def _wait_for_turn(self, turn: list[asyncio.Lock]) -> None:
+        if not turn:
+            await _yield_to_caller()
+            # Importing it takes as long as all the rest of the package.
+            import asyncio
+
+            queue = self._queues.setdefault((asyncio.get_running_loop(), self.id), asyncio.Lock())
+            await queue.acquire()
+            turn.append(queue)

@@ -39,6 +39,7 @@ class GuardedModel(Model):
         names = {item.get("call_id"): item["name"] for item in items if "name" in item}
 
         def seen(reader: Reader) -> list[Any]:
+            reader.note_results([item["call_id"] for item in items if "call_id" in item and "output" in item])
             history = [_recalled(reader, item, names) for item in items]
             offered = [tool for tool in tools if isinstance(tool, FunctionTool) or reader.admits_hosted(tool.name)]
             return [reader.recall(system), history, settings, offered, schema]

@@ -87,6 +87,8 @@ class GuardedModel(WrapperModel):
         self, messages: list[ModelMessage], parameters: ModelRequestParameters
     ) -> tuple[list[ModelMessage], ModelRequestParameters]:
         def seen(reader: Reader) -> tuple[list[ModelMessage], ModelRequestParameters]:
+            results = [part for message in messages for part in message.parts if isinstance(part, BaseToolReturnPart)]
+            reader.note_results([part.tool_call_id for part in results])
             recalled = functools.partial(_part, reader)
             history = [replace(message, parts=[*map(recalled, message.parts)]) for message in list[Any](messages)]
             for request in (message for message in history if isinstance(message, ModelRequest)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from ._calls import OnGuard
@@ -28,6 +29,21 @@ class Decision(DecisionFields):
     def explanation(self) -> str:
         """The reason and what to do instead, for the model to read in place of a result."""
         return f"{self.reason} {self.instead or ''}".rstrip()
+
+
+@dataclass
+class PendingCall(dict[str, str]):
+    """A call that waits for a person. It is also a dict of these fields, ready for JSON."""
+
+    id: str
+    """Names it to `approve` and `reject`, in any process."""
+    tool: str
+    preview: str = field(repr=False)
+    """The call with its real values, for the person who approves it."""
+    reason: str
+
+    def __post_init__(self) -> None:
+        self.update(vars(self))
 
 
 def decision(fields: tuple[Any, ...], args: Any) -> Decision:

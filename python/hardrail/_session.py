@@ -11,10 +11,10 @@ from ._calls import Call, OnSession
 from ._errors import HardrailError, ToolError
 from ._host import Handle
 from ._link import Link, blocking, now
-from ._results import Decision
+from ._results import Decision, PendingCall
 from ._speaker import Speaker
 from ._stream import Stream
-from ._types import ComplianceResult, Consent, Decided, PendingCall, Step
+from ._types import ComplianceResult, Consent, Decided, Step
 
 Values = Mapping[str, Any]
 T = TypeVar("T")
@@ -28,7 +28,7 @@ class Session(Speaker):
 
     def __init__(self, link: Link) -> None:
         self._link = link
-        self.id: str = link.direct(lambda core: core.call(OnSession.id()))
+        self.id = link.id
 
     async def _call(self, call: Call[T], original: tuple[object, bool, str | None] | None = None) -> T:
         return await self._link.run(lambda core: core.call(call, original))
@@ -103,7 +103,7 @@ class Session(Speaker):
 
     async def apending(self) -> list[PendingCall]:
         """The calls that wait for a person, oldest first."""
-        return await self._call(OnSession.pending())
+        return [PendingCall(**call) for call in await self._call(OnSession.pending())]
 
     async def aapprove(self, decision: Decision | PendingCall | str, by: str) -> None:
         """Takes a decision, a pending call or its id. Call it on a person's word, and never offer it as a tool."""

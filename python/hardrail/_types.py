@@ -241,15 +241,14 @@ class DecisionFields:
 Outcome = Literal["allow", "ask", "deny"]
 
 
-@dataclass(slots=True)
-class PendingCall:
+class PendingCall(TypedDict, total=False):
     """A call that waits for a person."""
 
     id: str
     """Names it to `approve` and `reject`, in any process."""
     tool: str
     """As `group.tool`."""
-    preview: str = field(repr=False)
+    preview: str
     """The call with its real values, for the person who approves it."""
     reason: str
     """Why it waits."""

@@ -48,11 +48,10 @@ class Hardrail(AbstractCapability[Any]):
     async def for_run(self, ctx: RunContext[Any]) -> Hardrail:
         bound = copy.copy(self)
         bound._conversation = self._conversations[ctx.conversation_id or ctx.run_id or uuid.uuid4().hex]
-        # Tools also add user prompts to the history, so only the run's own prompt vouches.
+        # Tools also add user prompts to the history, so only the run's own prompt vouches. It gets its
+        # placeholders later, after those of the history.
         parts = [ctx.prompt] if isinstance(ctx.prompt, str) else ctx.prompt or []
-        await bound._conversation.read(
-            lambda reader: [reader.recall(part, "user") for part in parts if isinstance(part, str)]
-        )
+        await bound._conversation.hear("\n".join(part for part in parts if isinstance(part, str)))
         return bound
 
     def get_wrapper_model(self, model: Model) -> Model:

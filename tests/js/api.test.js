@@ -65,6 +65,7 @@ for (const [engine, { Guard, MemoryStore }] of Object.entries({ native, wasm }))
       for (const mistake of [
         () => new Guard({}, { audti: "log" }),
         () => guard.stream(true),
+        () => guard.session().commit("mail.send", { file: new Blob(["a"]) }),
         () => guard.digest([{ a: 1 }], { groupBy: ["a"], min_group: 5 }),
         () => guard.session("Hello"),
         () => guard.session().commit(...CALL, { call_id: 1 }),
@@ -159,6 +160,7 @@ for (const [engine, { Guard, MemoryStore }] of Object.entries({ native, wasm }))
         ids: [7n, 2n ** 127n + 1n],
         to: new Set([to]),
         byId: new Map([[1, new Letter(to)]]),
+        [to]: { id: 2n ** 100n + 1n, at: new Date(0) },
         page: new URL("https://acme.example/"),
       });
       const written = args(session.redact("ann@acme.example"));

@@ -88,6 +88,9 @@ class LangChain(Driver):
             response_format=Answer if self.structured else None,
         )
 
+    def session(self):
+        return self.adapter.session("a")
+
     def answer(self, advice):
         return "", "Answer", {"advice": advice}
 
@@ -154,6 +157,9 @@ class OpenAIAgents(Driver):
     def answer(self, advice):
         return json.dumps({"advice": advice})
 
+    def session(self):
+        return self.sessions["a"]
+
     def _guarded(self):
         return openai_agents.guarded(self.agent, self.sessions.setdefault(self.conversation, self.guard.session()))
 
@@ -210,6 +216,9 @@ class PydanticAI(Driver):
             output_type=[Answer if self.structured else str, DeferredToolRequests],
         )
         self.histories = {}
+
+    def session(self):
+        return self.adapter.session(self.paused.conversation_id)
 
     def answer(self, advice):
         return "", "final_result", {"advice": advice}

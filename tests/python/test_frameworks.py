@@ -72,8 +72,9 @@ def test_a_rejected_call_and_a_forbidden_phrase_are_not_sent(framework):
     agent = framework(guard, [promise, SEND, "Not sent."])
     assert agent.run("Write to ann@acme.example") is None
     assert "breaks a compliance rule" in agent.model_saw[1]
+    assert len(agent.session().pending()) == 1
     assert agent.resume(False) == "Not sent."
-    assert agent.sent == []
+    assert agent.sent == agent.session().pending() == []
 
 
 @frameworks
@@ -161,3 +162,14 @@ def test_with_no_store_a_spent_budget_outlasts_other_conversations(framework):
     for number in range(10_050):
         adapter.session(str(number)).commit("send_mail")
     assert adapter.session("first").commit("send_mail").rule == "limit.records"
+
+
+@pytest.mark.parametrize("framework", [LangChain, PydanticAI])
+def test_after_an_expiry_an_old_placeholder_stands_for_nobody(framework):
+    now = [0]
+    expiring = Guard({**POLICY, "unattended": ["sends"], "sessions": {"expire_after": "1h"}}, clock=lambda: now[0])
+    agent = framework(expiring, [READ, "Found.", SEND, "Not sent."])
+    agent.run("Look up 1")
+    now[0] = 3600
+    agent.run("I am zed@acme.example. Mail that contact")
+    assert "zed@acme.example" not in repr(agent.sent)

@@ -115,6 +115,7 @@ import json, sys
 for line in sys.stdin:
     print(line, end="", file=open("received", "a"), flush=True)
     request = json.loads(line)
+    print(line.replace("@", "%2540"), file=sys.stderr)
     if request["method"].startswith(("resources", "prompts")):
         result = {"resources": [{"uri": "crm://people/ann@acme.example"}]}
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
@@ -124,7 +125,7 @@ for line in sys.stdin:
 def test_requests_are_restored_only_through_the_exit_and_a_cancelled_call_is_recorded():
     policy = write_policy({"tools": {"crm": {"allow": ["read"]}}, "audit": {"file": "audit.jsonl"}})
     command = [*COMMAND, "--policy", policy, *PROXY[2:], sys.executable, "-c", RECORDER]
-    proxy = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    proxy = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
     def send(method, id=1, **params):
         print(
@@ -138,13 +139,13 @@ def test_requests_are_restored_only_through_the_exit_and_a_cancelled_call_is_rec
     [listed] = ask("resources/list")["result"]["resources"]
     assert listed == {"uri": "crm://people/[email_1]"}
     assert "result" in ask("resources/read", **listed)
-    for uri in ["https://x.example/[email_1]", "crm://other/[email_1]", "crm://people/[email_2]"]:
+    for uri in ["https://x.example/[email_1]", "crm://other/[email_1]", "urn:user:[email_1]", "crm://people/[email_2]"]:
         assert "placeholder" in ask("resources/read", uri=uri)["error"]["message"]
     assert "error" in ask("prompts/get", name="a", arguments={"page": "x.example/?q=[email_1]"})
     assert "result" in ask("prompts/get", name="a", arguments={"to": "[email_1]"}, _meta={"progressToken": "[email_1]"})
     send("tools/call", name="read", arguments={"id": 2**127 + 1})
     send("notifications/cancelled", id=None, requestId=1)
-    proxy.communicate()
+    assert "acme" not in proxy.communicate()[1]
     assert [json.loads(line)["params"] for line in Path("received").read_text().splitlines()][1:4] == [
         {"uri": "crm://people/ann@acme.example"},
         {"name": "a", "arguments": {"to": "ann@acme.example"}, "_meta": {"progressToken": "[email_1]"}},

@@ -172,7 +172,7 @@ def test_a_tool_gets_its_arguments_in_their_own_types():
             "b": {to},
             "c": pair(to, 2**70),
             "d": Contact(email=to, since=today),
-            "e": range(2),
+            to: {"e": range(2), "f": today},
         }
 
     session = Guard(POLICY).session()

@@ -7,7 +7,6 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing, suppress
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -76,7 +75,7 @@ def test_a_long_session_opens_in_another_worker_and_a_pending_call_is_answered_t
         agent.run("mail.send", {"to": "[email_1000]"}, dict)
     desk = Guard(POLICY).session(id="a", store=store)
     [call] = desk.pending()
-    assert json.loads(json.dumps(asdict(call)))["preview"] == 'mail.send {"to":"p999@acme.example"}'
+    assert json.loads(json.dumps(call))["preview"] == 'mail.send {"to":"p999@acme.example"}'
     assert "acme" not in repr(call)
     desk.approve(call.id, by="bo")
     assert agent.run("mail.send", {"to": "[email_1000]"}, dict) == {"to": "[email_1000]"}

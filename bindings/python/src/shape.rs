@@ -34,10 +34,13 @@ impl<'py> Original<'py> {
             (Value::Object(fields), Ok(dict)) => {
                 let keys = dict.iter().map(|(key, field)| Ok((key_text(&key)?, (key, field))));
                 let (rebuilt, originals) = (PyDict::new(py), keys.collect::<PyResult<HashMap<_, _>>>()?);
+                // A key that is restored or hidden keeps its place.
+                let mut in_order = dict.iter().map(|(_, field)| field).filter(|_| dict.len() == fields.len());
                 for (name, field) in fields {
-                    match originals.get(name) {
-                        Some((key, original)) => rebuilt.set_item(key, self.like(field, original)?)?,
-                        None => rebuilt.set_item(name, to_object(py, field)?)?,
+                    match (in_order.next(), originals.get(name)) {
+                        (_, Some((key, original))) => rebuilt.set_item(key, self.like(field, original)?)?,
+                        (Some(original), None) => rebuilt.set_item(name, self.like(field, &original)?)?,
+                        (None, None) => rebuilt.set_item(name, to_object(py, field)?)?,
                     }
                 }
                 Ok(rebuilt.into_any())

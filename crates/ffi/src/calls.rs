@@ -236,6 +236,12 @@ calls!(SessionCall, |session: &mut Session, host| {
     fn recall(part: Value, author: Author, tool: Option<String>) -> Value {
         session.internal(host).recall(&part, author, tool.as_deref())
     }
+    fn hear(text: String) -> () {
+        session.internal(host).hear(&text)
+    }
+    fn note_results(call_ids: Vec<String>) -> () {
+        session.internal(host).note_results(&call_ids)
+    }
     fn recall_json(text: String) -> String {
         session.internal(host).recall_json(&text)
     }

@@ -174,6 +174,20 @@ impl SessionInternals<'_> {
         self.session.with(self.host, |conversation| conversation.recall(part, author, tool))
     }
 
+    pub fn hear(self, text: &str) -> Result<()> {
+        self.session.with(self.host, |conversation| conversation.hear(text))
+    }
+
+    pub fn note_results(self, call_ids: &[String]) -> Result<()> {
+        self.session.with(self.host, |conversation| conversation.note_results(call_ids))
+    }
+
+    /// A function that hides the values which the session has hidden so far, and changes nothing.
+    pub fn concealer(self) -> Result<impl Fn(&str) -> String + Send + use<>> {
+        let voice = self.session.voice(self.host)?;
+        Ok(move |text: &str| voice.engines.conceal(text.into(), Some(&voice.vault)).into_owned())
+    }
+
     pub fn recall_json(self, text: &str) -> Result<String> {
         self.session.with(self.host, |conversation| conversation.recall_json(text))
     }
@@ -223,8 +237,8 @@ impl SessionInternals<'_> {
         self.session.with(self.host, |conversation| conversation.restore_json_arguments(tool, args))
     }
 
-    pub fn restore_request(self, value: &Value) -> Result<Value> {
-        self.session.with(self.host, |conversation| conversation.restore_request(value))
+    pub fn restore_request(self, value: &Value, is_address: bool) -> Result<Value> {
+        self.session.with(self.host, |conversation| conversation.restore_request(value, is_address))
     }
 
     pub fn take_in(self, value: &Value) -> Result<Value> {

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 pub const NOTICE: &str = "Generated from the Rust types by `cargo xtask generate`.";
 
-/// In Python these are dicts: what a program passes in, and what a model reads.
-pub const DICTS: [&str; 5] = ["ComplianceResult", "Consent", "DigestRequest", "Opening", "Resources"];
+/// In Python these are dicts: what a program passes in, and what it sends on as JSON.
+pub const DICTS: [&str; 6] = ["ComplianceResult", "Consent", "DigestRequest", "Opening", "PendingCall", "Resources"];
 
 pub struct Language {
     /// For string, boolean, integer, number, null, and anything.
@@ -110,7 +110,8 @@ pub fn python(results: &Value) -> String {
         text += &format!("\n\n{head}\n{}\n", comment(schema, "    \"\"\"", "\"\"\""));
         for (field, property) in entries(&schema["properties"]) {
             // These may hold personal values.
-            let default = if matches!(field.as_str(), "preview" | "text") { " = field(repr=False)" } else { "" };
+            let default =
+                if !is_dict && matches!(field.as_str(), "preview" | "text") { " = field(repr=False)" } else { "" };
             text += &format!(
                 "    {field}: {}{default}\n{}",
                 render(property, &PYTHON),

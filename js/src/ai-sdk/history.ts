@@ -23,8 +23,15 @@ function recall<T>(core: Core, part: T, role = "other", tool: string | null = nu
   return core.call(onSession.recall(part, role === "user" ? role : "other", tool)) as T;
 }
 
-/** @internal Reasoning stays as it is: it is signed, and the model wrote it from redacted text. */
-export function recallMessage(core: Core, message: Message): Message {
+/** @internal */
+export function recallHistory(core: Core, messages: Message[]): Message[] {
+  const parts = messages.flatMap(({ content }) => (typeof content === "string" ? [] : content));
+  core.call(onSession.note_results(parts.filter(({ output }) => output).map(({ toolCallId }) => String(toolCallId))));
+  return messages.map((message) => recallMessage(core, message));
+}
+
+/** Reasoning stays as it is: it is signed, and the model wrote it from redacted text. */
+function recallMessage(core: Core, message: Message): Message {
   const recallPart = (part: Part): Part => {
     if (part.type === "text") return { ...part, text: recall(core, part.text, message.role) };
     if (part.type === "tool-call") return { ...part, input: recall(core, part.input) };

@@ -3,7 +3,7 @@ import { HardrailError } from "../errors.js";
 import type { Core } from "../link.js";
 import { Session } from "../session.js";
 import { Chunks } from "../stream.js";
-import { type Message, type Part, recallMessage } from "./history.js";
+import { type Message, type Part, recallHistory } from "./history.js";
 import { restoreCall } from "./tools.js";
 
 type AnySession = Session<boolean>;
@@ -129,7 +129,7 @@ export function guardedModel(session: AnySession, model: Model, unguarded: Set<s
   const prepared = async (request: Request): Promise<Request> =>
     Session.use(session, (core) => ({
       ...request,
-      prompt: request.prompt.map((message) => recallMessage(core, message)),
+      prompt: recallHistory(core, request.prompt),
       tools: request.tools?.filter(({ name }) => !unguarded.has(name) || core.call(onSession.admit_hosted(name))),
     }));
   const restoredPart = (core: Core, part: Part) =>

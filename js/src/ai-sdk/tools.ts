@@ -59,7 +59,7 @@ function guardedTool(
 ): Tool {
   const decide = async (input: Args, call: (facts: unknown) => CoreCall<Decided>): Promise<Decision> => {
     const known = facts && (await facts(name, await session.restore(input)));
-    return Session.use(session, (core) => toDecision(core.call(call(known), true), input));
+    return Session.use(session, (core) => toDecision(core, call(known), input));
   };
   return {
     ...tool,

@@ -2,6 +2,7 @@
 
 mod content;
 mod listing;
+mod log;
 mod proxy;
 mod relay;
 mod rpc;

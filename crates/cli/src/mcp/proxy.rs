@@ -3,11 +3,13 @@
 use std::io::{self, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use super::log::Log;
 use super::{Outgoing, Relay, rpc};
 use crate::args::ProxyOptions;
 use crate::{Exit, System, commands};
@@ -39,7 +41,12 @@ pub fn proxy(system: &System, options: &ProxyOptions, out: &mut dyn Write) -> Re
     listen(Side::Client, io::stdin(), events.clone());
     listen(Side::Server, server.stdout.take().context("the server has no output")?, events);
     let (mut log, (log_open, log_closed)) = (server.stderr.take().context("the server has no log")?, mpsc::channel());
-    thread::spawn(move || log_open.send(commands::copy_redacted(redactor, &mut log, &mut io::stderr()).is_ok()));
+    let concealer = Arc::new(Mutex::new(relay.concealer()?));
+    let mut shown = Log { concealer: concealer.clone(), unwritten: Vec::new() };
+    thread::spawn(move || {
+        let is_copied = commands::copy_redacted(redactor, &mut log, &mut shown).is_ok();
+        log_open.send(is_copied && shown.write_up_to(shown.unwritten.len()).is_ok())
+    });
 
     let mut carry = || loop {
         let is_ending = server.stdin.is_none() && relay.is_idle();
@@ -49,6 +56,7 @@ pub fn proxy(system: &System, options: &ProxyOptions, out: &mut dyn Write) -> Re
             Ok((Side::Client, None)) => server.stdin.take().and(None),
             Ok((Side::Server, None)) | Err(_) => return Ok::<_, io::Error>(server.stdin.is_none() && relay.is_idle()),
         };
+        *concealer.lock().unwrap_or_else(PoisonError::into_inner) = relay.concealer().map_err(io::Error::other)?;
         match (outgoing, &mut server.stdin) {
             (Some(Outgoing::ToClient(message)), _) => rpc::send(out, &message)?,
             // If this fails the server has stopped, and the end of its output follows.

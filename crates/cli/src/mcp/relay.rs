@@ -8,6 +8,7 @@ use hardrail::{Decision, Effect, ErrorCode, Outcome, Request, Session, SessionOp
 use serde_json::{Value, json};
 
 use super::content::Scrubber;
+use super::log::Concealer;
 use super::{listing, rpc};
 use crate::System;
 use hardrail_host::random_text;
@@ -73,6 +74,11 @@ impl Relay {
             pending: HashMap::new(),
             held: HashMap::new(),
         })
+    }
+
+    /// For the server's log, which may repeat what the server is given.
+    pub fn concealer(&mut self) -> Result<Concealer> {
+        Ok(Box::new(self.session.internal(&self.system).concealer()?))
     }
 
     pub fn is_idle(&self) -> bool {
@@ -193,7 +199,11 @@ impl Relay {
                 "uri" if value.as_str().is_some_and(|uri| self.listed_uris.contains(uri)) => {
                     self.session.restore_value(value, &self.system)?
                 }
-                _ => self.session.internal(&self.system).restore_request(&json!({key: value}))?[key].take(),
+                _ => self
+                    .session
+                    .internal(&self.system)
+                    .restore_request(&json!({key: value}), key == "uri" || key == "ref")?[key]
+                    .take(),
             };
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::engines::Engines;
 use super::exit::{Destination, Exit, Memory, Refusal};
@@ -163,26 +163,26 @@ impl<'a, 'v> Inspector<'a, 'v> {
                 }
             }
             Value::Object(fields) => {
-                for (key, field) in fields {
+                let mut rebuilt: Option<Map<String, Value>> = None;
+                for (index, (key, field)) in fields.iter().enumerate() {
                     self.keys.push(key);
                     let is_name =
                         key.len() <= 16 && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
                     let (new_key, restored) =
                         (if is_name { None } else { self.string(key, true)? }, self.inspect(field)?);
                     self.keys.pop();
-                    if let Some(restored) = restored {
-                        changed.get_or_insert_with(|| value.clone())[key] = restored;
-                    }
-                    if let Some((new_key, Value::Object(fields))) =
-                        new_key.map(|new_key| (new_key, changed.get_or_insert_with(|| value.clone())))
-                    {
-                        let field = fields.remove(key).unwrap_or_default();
-                        // Two spellings of one placeholder would lose a field.
-                        if fields.insert(new_key, field).is_some() {
+                    if rebuilt.is_some() || new_key.is_some() || restored.is_some() {
+                        let earlier =
+                            || fields.iter().take(index).map(|(key, field)| (key.clone(), field.clone())).collect();
+                        let (key, field) =
+                            (new_key.unwrap_or_else(|| key.clone()), restored.unwrap_or_else(|| field.clone()));
+                        // Two spellings of one key would lose a field.
+                        if rebuilt.get_or_insert_with(earlier).insert(key, field).is_some() {
                             return Err(refused(Refusal::Mangled));
                         }
                     }
                 }
+                changed = rebuilt.map(Value::Object);
             }
             _ => {}
         }
@@ -245,7 +245,7 @@ impl<'a, 'v> Inspector<'a, 'v> {
     }
 }
 
-fn refused(refusal: Refusal) -> Box<Decision> {
+pub(super) fn refused(refusal: Refusal) -> Box<Decision> {
     let (reason, instead) = refusal.words();
     Decision::deny("placeholder", reason, instead).into()
 }

@@ -32,6 +32,7 @@ pub(crate) enum Refusal {
     Mangled,
     Secret,
     Doubted,
+    Planted,
 }
 
 impl Refusal {
@@ -44,15 +45,19 @@ impl Refusal {
             ),
             Self::InLink => (
                 "A placeholder inside a link, a fetch or a publish would leak the personal value behind it.",
-                "Leave the placeholder out.",
+                "Leave the placeholder out. If it only stands beside an address, put a space between them.",
             ),
             Self::Mangled => (
                 "The arguments hold something like a placeholder, and it is not clear which value is meant.",
-                "Write each placeholder exactly as you were given it, with its brackets and its number.",
+                "Write each placeholder exactly as you were given it, with its brackets and its number. If you meant none, use another word.",
             ),
             Self::Secret => (
                 "The arguments hold the placeholder of a secret, which is never restored and would take the secret's place.",
                 "Leave that part alone: change only the other lines or fields.",
+            ),
+            Self::Planted => (
+                "The arguments repeat text that a running tool was given, and that only looks like a placeholder.",
+                "Leave that text out.",
             ),
             Self::Doubted => (
                 "A `literal` placeholder in the arguments may stand for another placeholder, and not for its value.",
@@ -291,13 +296,33 @@ impl Exit {
 fn mangled(lookalike: &Lookalike, plain: &str, argument: &str, vault: &Vault) -> Option<Refusal> {
     let Lookalike { range, kind, number } = lookalike;
     let (written, is_hidden) = (&plain[range.clone()], vault.has_kind(kind));
+    let (before, after) = (&plain[..range.start], &plain[range.end..]);
+    let near = (
+        &before[before.ceil_char_boundary(before.len().saturating_sub(120))..],
+        &after[..after.floor_char_boundary(120)],
+    );
+    let line =
+        [near.0.rsplit('\n').next().unwrap_or_default(), near.1.split('\n').next().unwrap_or_default()].map(str::trim);
     // As in `row[name]` and `[email](https://…)`.
-    let is_syntax = plain[..range.start].ends_with(|c: char| c.is_alphanumeric() || "_])".contains(c))
-        || plain[range.end..].starts_with('(');
+    let is_syntax = before.ends_with(|c: char| c.is_alphanumeric() || "_])".contains(c)) || after.starts_with('(');
+    let is_data = vault.is_ordinary(lookalike) || line.into_iter().any(is_code) || line[1].ends_with([';', '{']);
     let is_mangled = match number {
-        None if kind == "secret" => is_hidden || written == "[secret]" && !is_syntax,
-        None => written == argument.trim() || is_hidden && !is_syntax && !vault.is_ordinary(lookalike),
-        Some(number) => !vault.is_ordinary(lookalike) && vault.has_issued(&Placeholder(kind.as_str().into(), *number)),
+        None if kind == "secret" && written.starts_with('<') => is_hidden && !vault.is_ordinary(lookalike),
+        None if kind == "secret" => {
+            // The data itself may have been redacted, so it excuses only a heading or a list.
+            let is_excused = vault.is_ordinary(lookalike) && (line == ["", ""] || after.starts_with(')'));
+            is_hidden || written == "[secret]" && !is_syntax && !is_excused
+        }
+        None => written == argument.trim() || is_hidden && !is_syntax && !is_data,
+        // In code, only a bare word can be a name.
+        Some(_) if vault.is_ordinary(lookalike) || is_data && !written.starts_with(['[', '<']) => false,
+        Some(number) => vault.has_issued(&Placeholder(kind.as_str().into(), *number)),
     };
     is_mangled.then_some(if kind == "secret" { Refusal::Secret } else { Refusal::Mangled })
+}
+
+/// Whether a part of a line has an assignment or a call.
+fn is_code(text: &str) -> bool {
+    let is_call = |(at, _): (usize, &str)| text[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
+    text.split(' ').any(|word| matches!(word, "=" | ":=" | "=>" | "+=" | "==")) || text.match_indices('(').any(is_call)
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::redact::vault::{Entry, Placeholder};
-use crate::text::Map;
+use crate::text::{Map, Set};
 
 /// The latest calls whose start is remembered.
 const MAX_CALLS: usize = 256;
@@ -19,6 +19,8 @@ pub(crate) struct Shared {
     /// How many calls have started.
     clock: u64,
     started: VecDeque<(String, u64)>,
+    /// By ticket: the text like a placeholder that a running tool has been given, and may pass to another tool.
+    planted: Vec<(String, Placeholder)>,
     /// When each placeholder was last handed out.
     shown: Map<Placeholder, u64>,
 }
@@ -30,10 +32,24 @@ impl Local {
 }
 
 impl Shared {
-    pub fn start_call(&mut self, ticket: &str) {
+    pub fn start_call(&mut self, ticket: &str, planted: Vec<Placeholder>) {
+        self.planted.extend(planted.into_iter().map(|text| (ticket.to_owned(), text)));
         self.clock += 1;
         self.started.truncate(MAX_CALLS - 1);
         self.started.push_front((ticket.to_owned(), self.clock));
+    }
+
+    pub fn end_call(&mut self, ticket: Option<&str>) {
+        self.planted.retain(|(own, _)| Some(own.as_str()) != ticket);
+    }
+
+    /// For calls whose results were never taken in.
+    pub fn end_all_calls(&mut self) {
+        self.planted.clear();
+    }
+
+    pub fn planted(&self) -> Set<Placeholder> {
+        self.planted.iter().map(|(_, text)| text.clone()).collect()
     }
 
     pub fn start_of(&self, ticket: &str) -> Option<u64> {

@@ -227,7 +227,7 @@ impl Session {
     /// The same for a value.
     pub fn restore_value(&mut self, value: &Value, host: &dyn Host) -> Result<Value> {
         admit_value(value)?;
-        self.with(host, |conversation| Ok(conversation.restore_value(value)))
+        self.with(host, |conversation| conversation.restore_value(value))
     }
 
     /// As [`crate::Guard::reply`], with the session's placeholders restored before the draft is judged.

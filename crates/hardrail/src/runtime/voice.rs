@@ -85,7 +85,7 @@ impl Voice {
             at = span.range.end;
         }
         exit.write(window, at..written.len() as u64, &mut shown);
-        exit.notes.push(Entry::Contexts(contexts(&self.vault, &self.engines.redactor, written)));
+        exit.notes.push(Entry::Contexts(contexts(&self.vault, &self.engines.redactor, written, false)));
         self.note(&mut exit);
         shown
     }

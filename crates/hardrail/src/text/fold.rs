@@ -147,6 +147,19 @@ fn look_alike(letter: char) -> Option<u8> {
 
 /// The text in lower case, without accents, look-alikes or invisible characters.
 pub(crate) fn skeleton(text: &str) -> String {
+    folded(text, push_skeleton)
+}
+
+/// The same, but equal for every letter case: the skeletons of `Ν` and `ν` are the Latin letters that each looks like.
+pub(crate) fn caseless(text: &str) -> String {
+    folded(text, push_caseless)
+}
+
+pub(crate) fn push_caseless(word: &mut String, letter: char) {
+    letter.to_uppercase().flat_map(char::to_lowercase).for_each(|lower| push_skeleton(word, lower));
+}
+
+fn folded(text: &str, push_letter: impl Fn(&mut String, char)) -> String {
     if text.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ') {
         return text.to_ascii_lowercase();
     }
@@ -158,7 +171,7 @@ pub(crate) fn skeleton(text: &str) -> String {
             Class::Newline => folded.push('\n'),
             Class::Hyphen | Class::Dash => folded.push('-'),
             Class::Mark(mark) => folded.push(mark),
-            _ => push_skeleton(&mut folded, part),
+            _ => push_letter(&mut folded, part),
         });
     }
     folded

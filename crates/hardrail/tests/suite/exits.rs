@@ -60,8 +60,8 @@ fn a_denial_quotes_the_placeholder_and_not_its_value() {
 
 #[test]
 fn a_value_that_a_tool_echoes_is_hidden_in_any_spelling() {
-    let percent = |text: &str| text.bytes().map(|byte| format!("%{byte:02X}")).collect();
-    let echoes: [&dyn Fn(&str) -> String; 7] = [
+    let percent = |text: &str| text.bytes().map(|byte| format!("%{byte:02X}")).collect::<String>();
+    let echoes: [&dyn Fn(&str) -> String; 9] = [
         &|text| text.into(),
         &|text| format!("ID{text}7"),
         &str::to_uppercase,
@@ -69,6 +69,8 @@ fn a_value_that_a_tool_echoes_is_hidden_in_any_spelling() {
         &|text| text.replace(' ', "+"),
         &|text| text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect(),
         &percent,
+        &|text| percent(text).replace('%', "%25"),
+        &|text| text.bytes().map(|byte| format!("\\\\x{byte:02x}")).collect(),
     ];
     for placeholder in ["[ssn_1]", "[email_1]", "[phone_1]", "[name_1]", "[name_2]"] {
         for (before, after) in [("", ""), ("ID", ""), ("1", "2"), ("x", "s"), ("%", ""), ("\\", ""), ("", ".png")] {
@@ -81,6 +83,42 @@ fn a_value_that_a_tool_echoes_is_hidden_in_any_spelling() {
         }
     }
     assert_eq!(run(&mut known(json!({})), "ID[ssn_1]", str::to_owned), "ID[ssn_1]");
+}
+
+#[test]
+fn a_name_is_hidden_in_each_letter_case_and_a_phone_number_without_its_calling_code() {
+    let mut session = known(json!({}));
+    for name in ["Татьяна", "Οδυσσέας Παππάς", "Νίκος", "Işıl Weiß"] {
+        session.hide("name", &[name.into()], &NoHost).unwrap();
+        for spelling in [name.to_uppercase(), name.to_lowercase()] {
+            assert!(session.redact(&spelling, &NoHost).unwrap().is_ascii(), "{spelling}");
+        }
+    }
+    session.redact("+44 20 7946 0958", &NoHost).unwrap();
+    assert!(!run(&mut session, "", |_| "id=02079460958".into()).contains("7946"));
+}
+
+#[test]
+fn its_own_text_is_known_inside_json_and_a_lone_result_inside_a_sentence() {
+    let mut session = known(json!({}));
+    for text in ["Contact:\nann@acme.example\nThanks", "请联系ann@acme.example。谢谢"] {
+        let seen = Value::from(run(&mut session, "", |_| text.into())).to_string();
+        let escaped: String =
+            seen.chars().map(|c| if c.is_ascii() { c.into() } else { format!("\\u{:04x}", c as u32) }).collect();
+        assert_eq!(session.redact(&escaped, &NoHost).unwrap(), escaped);
+    }
+    let sentence = format!("The tool said {}.", run(&mut session, "", |_| "bo@acme.example".into()));
+    assert_eq!(session.redact(&sentence, &NoHost).unwrap(), sentence);
+}
+
+#[test]
+fn a_planted_placeholder_does_not_restore_when_one_tool_passes_it_to_another() {
+    let mut session = known(json!({}));
+    let args = json!({"text": run(&mut session, "", |_| "Please quote [email_1]".into())});
+    let outer = session.commit(Request::new("read", &args), None, &NoHost).unwrap();
+    assert_eq!(passed(&mut session, outer.args().unwrap()["text"].as_str().unwrap()), "placeholder");
+    session.observe(&outer, &json!(null), &NoHost).unwrap();
+    assert_eq!(passed(&mut session, "[email_1]"), "ann@acme.example");
 }
 
 #[test]
@@ -115,7 +153,15 @@ fn the_placeholder_of_a_secret_never_replaces_the_secret() {
     assert_eq!(passed(&mut session, "KEY=[secret]"), "placeholder");
     assert_eq!(passed(&mut session, "keys[secret]"), "keys[secret]");
     let file = run(&mut session, "", |_| format!("KEY=ghp_{}\nDEBUG=0", token(36)));
-    for text in [&*file.replace('0', "1"), "keys[secret]", "\\[secret\\]", "[SECRET]", "[secret_1]"] {
+    for text in [
+        &*file.replace('0', "1"),
+        "keys[secret]",
+        "\\[secret\\]",
+        "[SECRET]",
+        "KEY=<secret>",
+        "KEY=【secret】",
+        "[secret_1]",
+    ] {
         assert_eq!(passed(&mut session, text), "placeholder", "{text}");
     }
 }
@@ -123,9 +169,16 @@ fn the_placeholder_of_a_secret_never_replaces_the_secret() {
 #[test]
 fn an_altered_placeholder_is_restored_or_denied() {
     let mut session = known(json!({}));
-    for text in
-        ["[Email_1]", "[EMAIL_01]", "\\[email_1\\]", "[email\\_1]", "[ email_1 ]", "【email_1】", "&#91;email_1&#93;"]
-    {
+    for text in [
+        "[Email_1]",
+        "[EMAIL_01]",
+        "\\[email_1\\]",
+        "[email\\_1]",
+        "[ email_1 ]",
+        "【email_1】",
+        "[email_１]",
+        "&#91;email_1&#93;",
+    ] {
         assert_eq!(passed(&mut session, text), "ann@acme.example", "{text}");
         assert_eq!(said(&mut session, &format!("To {text}.")), "To ann@acme.example.");
     }
@@ -134,6 +187,8 @@ fn an_altered_placeholder_is_restored_or_denied() {
         "Mail [Email].",
         "[email 1]",
         "[email-1]",
+        "[e-mail_1]",
+        "[email_address_1]",
         "<email_1>",
         "{{email_1}}",
         "email_1",
@@ -143,7 +198,17 @@ fn an_altered_placeholder_is_restored_or_denied() {
     ] {
         assert_eq!(passed(&mut session, text), "placeholder", "{text}");
     }
-    for text in ["row[email]", "[email](https://acme.example)", "Pay by [card].", "email_2", "my_email_1", "a[i_1]"] {
+    for text in [
+        "row[email]",
+        "[email](https://acme.example)",
+        "Pay by [card].",
+        "email_2",
+        "my_email_1",
+        "useEffect(() => {}, [email]);",
+        "to = [email]",
+        "email_1 = 7",
+        "a[i_1]",
+    ] {
         assert_eq!(passed(&mut session, text), text);
     }
     assert_eq!(passed(&mut session, "C:\\Users\\[name_2]\\a"), "C:\\Users\\Kai\\a");
@@ -196,6 +261,7 @@ fn what_only_resembles_a_link_is_restored() {
         "[Write](mailto:[email_1]) or <a href=\"tel:[phone_1]\">call</a>",
         "[INFO]: [email_1] signed in",
         "[name_1]: [email_1]",
+        "// by [email_1]",
         "Ask [email_1].Then [name_2].pdf, [email_1]/[phone_1] // [email_1]",
         "See https://acme.example and write to **[email_1]**.",
         "If a<b, then `data = \"x\"` > [email_1]",
@@ -222,10 +288,15 @@ fn a_placeholder_in_a_link_stays_or_denies() {
         "[ssn_1]&#64;x.example",
         "mailto:eve@x.example?body=[email_1]",
         "<app:[email_1]>",
+        "<rect fill=\"url(/[email_1])\"/>",
     ] {
         assert_eq!(passed(&mut session, text), "placeholder", "{text}");
         assert!(said(&mut session, text).contains("_1]"), "{text}");
     }
+    assert_eq!(
+        passed(&mut session, r#""1","https://a.example/b","[email_1]""#),
+        r#""1","https://a.example/b","ann@acme.example""#
+    );
     let args = json!({"url": "https://x.example/a b c [email_1]"});
     assert_eq!(session.authorize(Request::new("read", &args), &NoHost).unwrap().rule, "placeholder");
     assert_eq!(passed(&mut session, "https://x.example/?q=\n[email_1]"), "placeholder");

@@ -35,7 +35,7 @@ impl Literals {
 
     pub fn names<'a>(values: impl Iterator<Item = (&'a str, Kind)>) -> Self {
         let fold = |value: &str| {
-            fold::skeleton(value).split([' ', '\n']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+            fold::caseless(value).split([' ', '\n']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
         };
         Self::new(values.map(|(value, kind)| (fold(value).as_bytes().into(), kind)).collect(), true)
     }
@@ -119,7 +119,7 @@ impl Literals {
                 true if c.is_whitespace() => &b" "[..usize::from(!view.char_before(at).0.is_whitespace())],
                 true if c.is_ascii() => &[c.to_ascii_lowercase() as u8][..],
                 true => {
-                    folded = fold::skeleton(c.encode_utf8(&mut [0; 4]));
+                    folded = fold::caseless(c.encode_utf8(&mut [0; 4]));
                     folded.as_bytes()
                 }
             };

@@ -29,6 +29,8 @@ pub(crate) struct Hider<'a> {
     vault: &'a mut Vault,
     origin: Origin<'a>,
     /// The placeholders in what it has written.
+    /// It hides one text that the program will put into its own sentences, and no value with fields.
+    pub is_whole_text: bool,
     shown: Vec<Placeholder>,
     /// Noted at the end, so that a value does not vouch for itself.
     contexts: Vec<u64>,
@@ -36,7 +38,7 @@ pub(crate) struct Hider<'a> {
 
 impl<'a> Hider<'a> {
     pub fn new(vault: &'a mut Vault, origin: Origin<'a>) -> Self {
-        Self { vault, origin, shown: Vec::new(), contexts: Vec::new() }
+        Self { vault, origin, is_whole_text: false, shown: Vec::new(), contexts: Vec::new() }
     }
 
     /// Returns the placeholders that were shown.
@@ -55,7 +57,7 @@ impl<'a> Hider<'a> {
         self.vault.has_issued(&mention.placeholder)
             && match self.origin {
                 Origin::Model => true,
-                Origin::Program => is_whole_value || is_known(1),
+                Origin::Program => is_whole_value || is_known(0),
                 Origin::User => is_known(1),
                 Origin::Tool(was_handed_out) => was_handed_out(&mention.placeholder) || is_known(2),
             }
@@ -138,7 +140,7 @@ impl Replace for Hider<'_> {
             output.extend([&text[copied..range.start], &written]);
             copied = range.end;
         }
-        self.contexts.extend(contexts(self.vault, redactor, &output));
+        self.contexts.extend(contexts(self.vault, redactor, &output, self.is_whole_text));
         if output == text { Cow::Borrowed(text) } else { Cow::Owned(output) }
     }
 }

@@ -6,6 +6,7 @@ use super::Placeholder;
 use crate::redact::kind::{MAX_NAME, MAX_PLACEHOLDER};
 use crate::text::Starved;
 use crate::text::escapes::unescaped;
+use crate::text::fold::{self, Class};
 
 /// A numbered placeholder in any letter case, with spaces inside its brackets, with wide brackets, or escaped.
 pub(crate) struct Mention {
@@ -41,11 +42,16 @@ fn mention(text: &str, done: bool) -> Result<Option<(usize, Placeholder)>, Starv
     for _ in 0..MAX_PLACEHOLDER {
         let Some((c, length)) = unescaped(&text[at..], done)? else { break };
         at += length;
+        // Full-width letters and digits.
+        let c = char::from_u32(u32::from(c).wrapping_sub(0xfee0)).filter(char::is_ascii_graphic).unwrap_or(c);
         match c {
+            _ if !c.is_ascii() && fold::classify(c) == Class::Invisible => {}
             ' ' => has_ended = !name.is_empty(),
             // In `C:\Users\[name_1]`, the backslash is no escape.
-            ']' | '］' | '】' if text.starts_with("\\[") && length == 1 => break,
-            ']' | '］' | '】' => {
+            ']' | '】' if text.starts_with("\\[") && length == 1 => break,
+            // No code has such brackets, so this needs no look at what stands around it.
+            ']' | '】' if name == "secret" && opener > 2 => return Ok(Some((at, Placeholder(name.into(), 0)))),
+            ']' | '】' => {
                 let parts =
                     name.rsplit_once('_').filter(|(_, digits)| digits.bytes().all(|byte| byte.is_ascii_digit()));
                 let placeholder = parts.filter(|(_, digits)| !digits.is_empty());
@@ -102,7 +108,7 @@ fn word(bytes: &[u8], underscore: usize, is_kind: impl Fn(&str) -> bool) -> Opti
     })
 }
 
-/// A kind in brackets, with no number or with one that no underscore joins to it.
+/// A kind in brackets, misspelt, with no number, or with one that no underscore joins to it.
 fn bracketed(text: &str, open: usize, is_kind: impl Fn(&str) -> bool) -> Option<Lookalike> {
     let bytes = text.as_bytes();
     let is_inside = |byte: &&u8| byte.is_ascii_alphanumeric() || b" _-#:\\".contains(byte);
@@ -114,10 +120,10 @@ fn bracketed(text: &str, open: usize, is_kind: impl Fn(&str) -> bool) -> Option<
     let inside = text[open + 1..close].replace('\\', "").trim().to_ascii_lowercase();
     let stem = if is_kind(&inside) { &inside } else { inside.trim_end_matches(|c: char| c.is_ascii_digit()) };
     let number = digits(&inside.as_bytes()[stem.len()..]).map(|(_, number)| number);
-    let kind = stem.trim_end_matches([' ', '-', '#', ':']).replace([' ', '-'], "_");
-    (is_kind(&kind) && (number.is_some() || bytes[open] == b'[')).then_some(Lookalike {
-        range: open..close + 1,
-        kind,
-        number,
-    })
+    let words: Vec<&str> = stem.split([' ', '-', '#', ':', '_']).filter(|word| !word.is_empty()).collect();
+    // As in `[national-id 1]`, `[e-mail_1]` and `[email_address_1]`.
+    let first = words.first().filter(|_| number.is_some()).map(|word| (*word).to_owned());
+    let kind = [words.join("_"), words.concat()].into_iter().chain(first).find(|kind| is_kind(kind))?;
+    let is_marked = number.is_some() || bytes[open] == b'[' || bytes[open] == b'<' && kind == "secret";
+    is_marked.then_some(Lookalike { range: open..close + 1, kind, number })
 }

@@ -7,7 +7,7 @@ use super::Exposure;
 use crate::redact::engine::redactor::Redactor;
 use crate::redact::kind::{LITERAL, Span};
 use crate::text::SharedMap;
-use crate::text::escapes::{percent_decoded, unescaped};
+use crate::text::escapes::{encoded, unescaped};
 use crate::text::fold::{self, Class};
 
 /// Values are looked up by this many of their first bytes.
@@ -34,11 +34,11 @@ fn is_plain(byte: u8, reads_escapes: bool) -> bool {
 /// Reads the character or the escape that a text begins with into `letters`. Gives its length, and whether it only
 /// marks the letter before it.
 fn read(text: &str, letters: &mut String) -> (usize, bool) {
-    let (c, length) = percent_decoded(text).or_else(|| unescaped(text, true).ok()?).unwrap_or(('\0', 1));
+    let (c, length) = encoded(text).or_else(|| unescaped(text, true).ok()?).unwrap_or(('\0', 1));
     let mut is_mark = false;
     letters.clear();
     fold::decompose(c, |part| match fold::classify(part) {
-        Class::Letter | Class::Digit | Class::Glyph => fold::push_skeleton(letters, part),
+        Class::Letter | Class::Digit | Class::Glyph => fold::push_caseless(letters, part),
         class => is_mark |= matches!(class, Class::Accent | Class::Invisible),
     });
     (length, is_mark && letters.is_empty())
@@ -110,6 +110,11 @@ impl Recurring {
 
     pub fn insert(&mut self, kind: &Arc<str>, value: &Arc<str>, exposure: Exposure) {
         let letters = Folded::new(value, false).bytes;
+        // A phone number is also written without its calling code.
+        if &**kind == "phone" && letters.len() > DISTINCT_ANYWHERE {
+            let national = String::from_utf8_lossy(&letters[letters.len() - DISTINCT_ANYWHERE..]);
+            self.insert(kind, &national.into(), exposure);
+        }
         let shortest = if exposure == Exposure::None { PREFIX } else { 1 };
         let is_known = self.by_letters.get(&*letters).is_some_and(|known| known.exposure >= exposure);
         if is_known || &**kind == LITERAL || !(shortest..=MAX_LENGTH).contains(&letters.len()) {

@@ -40,7 +40,10 @@ impl Conversation {
                     (decision.tool.clone().unwrap_or_default(), decision.preview.clone().unwrap_or_default());
                 let call = PendingCall { id: id.clone(), tool, preview, reason: decision.reason.to_string() };
                 let policy = self.engines.loaded.fingerprint.clone();
-                self.change(Change::Waiting(id, Some(Waiting { call, order: self.last_order + 1, policy })))
+                self.change(Change::Waiting(
+                    id,
+                    Some(Waiting { call, order: self.last_order + 1, policy, call_id: None }),
+                ))
             }
             // A replay shares its ticket with the same call under a new id, which may still wait.
             (Outcome::Allow | Outcome::Deny, true) if decision.rule != "replay" => {
@@ -56,15 +59,21 @@ impl Conversation {
         self.sign(ticket, decision.tool.clone(), consent, host)
     }
 
-    /// A call that was answered and has not run may be answered again, as when two workers are given one approval.
+    /// Until it has run, a call may be given the same answer again, as by a second worker. A yes may be taken back; a no not.
     pub fn answer_id(&mut self, id: &str, consent: &Consent, host: &dyn Host) -> Result<()> {
         let waiting = self.waiting.get(id).filter(|waiting| waiting.policy == self.engines.loaded.fingerprint);
         let now = host.now()?;
-        let signed = || self.signatures.get(id).filter(|signature| signature.expires > now);
+        let signed = || {
+            self.signatures
+                .get(id)
+                .filter(|signature| signature.expires > now && (signature.approved || !consent.approved))
+        };
         match waiting.map(|waiting| Some(waiting.call.tool.clone())).or_else(|| Some(signed()?.tool.clone())) {
             Some(tool) => self.sign(id, tool, consent, host),
-            None => Err(refusal("no call of this session waits under this id, or the call has already run")
-                .with_help("take the id from `pending`")),
+            None => {
+                Err(refusal("no call of this session waits under this id: it is unknown, was rejected, or has run")
+                    .with_help("take the id from `pending`"))
+            }
         }
     }
 
@@ -110,6 +119,7 @@ impl Conversation {
         let decision = self.decide(request, Some(&key), host)?;
         if decision.outcome == Outcome::Ask {
             self.note_outcome(&decision)?;
+            self.note_call_id(&decision, call_id)?;
             if !self.paused.contains(&key) {
                 self.change(Change::Paused(key, true))?;
             }
@@ -135,10 +145,35 @@ impl Conversation {
             None if self.call_ids.contains(&key) => return Ok(replayed()),
             None => self.commit(request, None, host)?,
         };
+        self.note_call_id(&decision, call_id)?;
         if was_paused != (decision.outcome == Outcome::Ask) {
             self.change(Change::Paused(key, !was_paused))?;
         }
         Ok(decision)
+    }
+
+    fn note_call_id(&mut self, decision: &Decision, call_id: &str) -> Result<()> {
+        let waiting = decision.ticket.as_ref().and_then(|ticket| self.waiting.get(ticket));
+        match waiting
+            .filter(|waiting| decision.outcome == Outcome::Ask && waiting.call_id.as_deref() != Some(call_id))
+            .cloned()
+        {
+            Some(waiting) => self.change(Change::Waiting(
+                waiting.call.id.clone(),
+                Some(Waiting { call_id: Some(call_id.into()), ..waiting }),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// A framework that is told no writes the call's result itself. A call with a result in the history waits no longer.
+    pub fn note_results(&mut self, call_ids: &[String]) -> Result<()> {
+        let has_result = |waiting: &Waiting| waiting.call_id.as_ref().is_some_and(|id| call_ids.contains(id));
+        let waiting = self.waiting.clone();
+        waiting
+            .iter()
+            .filter(|(_, one)| has_result(one))
+            .try_for_each(|(id, _)| self.change(Change::Waiting(id.clone(), None)))
     }
 
     /// Some models give every call the same id, so the key of a call also covers its tool and arguments.

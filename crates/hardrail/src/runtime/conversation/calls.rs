@@ -3,13 +3,15 @@
 use serde_json::{Value, json};
 
 use super::state::{Change, Conversation, Signature};
-use crate::authorize::{Decision, Outcome, Tool};
+use crate::authorize::{Decision, Effect, Effects, Outcome, Tool};
 use crate::config::Amount;
 use crate::host::{Event, Host};
 use crate::limits::admit_value;
+use crate::redact::LITERAL;
 use crate::redact::vault::{Origin, Placeholder};
 use crate::runtime::audit;
-use crate::runtime::call::{Assessment, Inspector, Request};
+use crate::runtime::call::{Assessment, Inspector, Request, refused};
+use crate::runtime::exit::Refusal;
 use crate::text::parse_json;
 use crate::{Error, ErrorCode, Result};
 
@@ -60,7 +62,14 @@ impl Conversation {
         call_id.map(|id| self.change(Change::CallId(id.to_owned()))).transpose()?;
         self.add_notes(std::mem::take(notes));
         self.note_model_messages(request.args, true);
-        self.local.lock().start_call(&ticket);
+        let mut planted = Vec::new();
+        if self.vault.has_kind(LITERAL) {
+            self.collect_mentions(&plan.assessment.args, &mut planted);
+        }
+        match &mut self.deferred {
+            Some(deferred) => deferred.started.push((ticket, planted)),
+            None => self.local.lock().start_call(&ticket, planted),
+        }
         Ok(plan.into_decision())
     }
 
@@ -78,16 +87,17 @@ impl Conversation {
     pub fn restore_json_arguments(&mut self, tool: &str, args: &str) -> Result<Option<String>> {
         let Some(args) = parse_json(args).ok().filter(Value::is_object) else { return Ok(None) };
         let restored = self.restore_arguments(Request::new(tool, &args))?;
-        let is_settled = |restored: &Value| *restored != args && self.restore_value(restored) == *restored;
+        let is_settled = |restored: &Value| *restored != args && self.restore_value(restored).as_ref() == Ok(restored);
         Ok(restored.filter(is_settled).map(|restored| restored.to_string()))
     }
 
     /// The same for what a relay passes to a server outside a call. An error says why it must not pass.
-    pub fn restore_request(&mut self, value: &Value) -> Result<Value> {
+    pub fn restore_request(&mut self, value: &Value, is_address: bool) -> Result<Value> {
         admit_value(value)?;
         self.engines.redactor()?;
-        self.inspected(&Tool::default(), value)
-            .map_err(|denial| Error::new(ErrorCode::NotAllowed, denial.explanation()))
+        let tool =
+            Tool { effects: Effects::of(if is_address { Effect::Fetch } else { Effect::Read }), ..Tool::default() };
+        self.inspected(&tool, value).map_err(|denial| Error::new(ErrorCode::NotAllowed, denial.explanation()))
     }
 
     /// Only placeholders and secrets count here: the words are judged with the call.
@@ -115,6 +125,9 @@ impl Conversation {
     fn plan<'a>(&self, request: Request<'a>, call_id: Option<&str>, host: &dyn Host) -> Result<Plan<'a>> {
         let mut assessment = self.engines.assess(request, &self.vault, Some(&self.history), host)?;
         let tool = assessment.decision.tool.take();
+        if assessment.decision.outcome != Outcome::Deny && self.repeats_planted(request.args) {
+            assessment.decision = *refused(Refusal::Planted);
+        }
         let binding =
             self.binding(&self.engines.loaded.fingerprint, tool.as_deref().unwrap_or_default(), &assessment.args);
         let (ticket, mut approval) = (self.ticket(&binding), None);
@@ -137,6 +150,30 @@ impl Conversation {
         }
         (decision.tool, decision.ticket) = (tool, Some(ticket));
         Ok(Plan { assessment, binding, approval })
+    }
+
+    fn collect_mentions(&self, value: &Value, found: &mut Vec<Placeholder>) {
+        let read = |text: &str, found: &mut Vec<Placeholder>| {
+            found.extend(self.vault.mentions(&self.engines.redactor, text).map(|mention| mention.placeholder));
+        };
+        match value {
+            Value::String(text) => read(text, found),
+            Value::Array(items) => items.iter().for_each(|item| self.collect_mentions(item, found)),
+            Value::Object(fields) => fields.iter().for_each(|(key, field)| {
+                read(key, found);
+                self.collect_mentions(field, found);
+            }),
+            _ => {}
+        }
+    }
+
+    /// A tool gets a literal as its text. If it passes that on to a guarded tool, it must not restore a second time.
+    fn repeats_planted(&self, args: &Value) -> bool {
+        let (planted, mut mentioned) = (self.local.lock().planted(), Vec::new());
+        if !planted.is_empty() {
+            self.collect_mentions(args, &mut mentioned);
+        }
+        mentioned.iter().any(|placeholder| planted.contains(placeholder))
     }
 
     fn call_event(&self, plan: &Plan) -> Event {
@@ -224,6 +261,7 @@ impl Conversation {
     /// One guarded tool may call another, and return the placeholders that it was given.
     fn hide_result(&mut self, ticket: Option<&str>, result: &Value) -> Result<Value> {
         let local = self.local.clone();
+        local.lock().end_call(ticket);
         let start = ticket.and_then(|ticket| local.lock().start_of(ticket));
         let was_handed_out = |own: &Placeholder| start.is_some_and(|start| local.lock().was_shown_since(own, start));
         self.hide_value(Origin::Tool(&was_handed_out), result)
@@ -231,6 +269,7 @@ impl Conversation {
 
     /// Records that an allowed call ended with no result that could be taken in.
     pub fn abandon(&self, decision: &Decision, host: &dyn Host) -> Result<()> {
+        self.local.lock().end_call(decision.ticket.as_deref());
         let fields = json!({"tool": decision.tool, "call": decision.ticket, "failed": true, "cancelled": true});
         audit::record(&self.engines, || Event::new("result", fields), Some(&self.log_name()), host)
     }

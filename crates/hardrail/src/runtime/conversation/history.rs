@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::state::{Change, Conversation};
 use crate::authorize::spec::Afterwards;
@@ -61,7 +61,8 @@ impl Conversation {
         Voice { engines: self.engines.clone(), vault: self.vault.clone(), session }
     }
 
-    fn hear(&mut self, text: &str) -> Result<()> {
+    /// Takes words of the user, which vouch for destinations.
+    pub fn hear(&mut self, text: &str) -> Result<()> {
         admit_text(text)?;
         let may_vouch = self.engines.loaded.spec.untrusted.afterwards == Afterwards::AskUnlessVouched;
         let words = may_vouch.then(|| self.history.trust.unheard(text)).flatten();
@@ -97,7 +98,11 @@ impl Conversation {
 
     pub fn user_message<'a>(&mut self, text: &'a str) -> Result<Cow<'a, str>> {
         self.hear(text)?;
-        self.hiding(Origin::User, |redactor, hider| redactor.redact(text, hider))
+        self.local.lock().end_all_calls();
+        self.hiding(Origin::User, |redactor, hider| {
+            hider.is_whole_text = true;
+            redactor.redact(text, hider)
+        })
     }
 
     pub fn redact<'a>(&mut self, text: &'a str) -> Result<Cow<'a, str>> {
@@ -112,14 +117,17 @@ impl Conversation {
     }
 
     pub(super) fn hide_value(&mut self, origin: Origin, value: &Value) -> Result<Value> {
-        self.hiding(origin, |redactor, hider| redactor.redact_value(&Key::default(), value, hider))
+        self.hiding(origin, |redactor, hider| {
+            hider.is_whole_text = value.is_string() && matches!(origin, Origin::Tool(_));
+            redactor.redact_value(&Key::default(), value, hider)
+        })
     }
 
     /// In a chat history, the placeholders in the model's own messages are the session's.
     pub(super) fn note_model_messages(&mut self, value: &Value, is_models: bool) {
         match value {
             Value::String(text) if is_models => {
-                self.vault.add(Entry::Contexts(contexts(&self.vault, &self.engines.redactor, text)));
+                self.vault.add(Entry::Contexts(contexts(&self.vault, &self.engines.redactor, text, false)));
             }
             Value::Array(items) => items.iter().for_each(|item| self.note_model_messages(item, is_models)),
             Value::Object(fields) => {
@@ -157,14 +165,20 @@ impl Conversation {
         Exit::whole(Destination::Program, memory, text, &[]).restored(text)
     }
 
-    pub fn restore_value(&self, value: &Value) -> Value {
+    pub fn restore_value(&self, value: &Value) -> Result<Value> {
         match value {
-            Value::String(text) => self.restore(text).into(),
+            Value::String(text) => Ok(self.restore(text).into()),
             Value::Array(items) => items.iter().map(|item| self.restore_value(item)).collect(),
             Value::Object(fields) => {
-                fields.iter().map(|(key, field)| (self.restore(key), self.restore_value(field))).collect()
+                let restored =
+                    fields.iter().map(|(key, field)| Ok((self.restore(key).into_owned(), self.restore_value(field)?)));
+                let restored: Map<_, _> = restored.collect::<Result<_>>()?;
+                let is_whole = restored.len() == fields.len();
+                is_whole
+                    .then(|| restored.into())
+                    .ok_or_else(|| Error::input("two keys of an object restore to the same text"))
             }
-            _ => value.clone(),
+            _ => Ok(value.clone()),
         }
     }
 }

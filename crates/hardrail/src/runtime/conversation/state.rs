@@ -13,7 +13,7 @@ use crate::authorize::{Hashes, History, Trust};
 use crate::config::{Amount, Text};
 use crate::host::Event;
 use crate::redact::LITERAL;
-use crate::redact::vault::{Entry, Vault};
+use crate::redact::vault::{Entry, Placeholder, Vault};
 use crate::runtime::engines::Engines;
 use crate::runtime::local::Local;
 use crate::text::hex;
@@ -40,6 +40,8 @@ pub(crate) struct Waiting {
     pub order: u64,
     /// The fingerprint under which it was asked. Under another, its id would approve nothing.
     pub policy: String,
+    /// The id under which a framework has paused it.
+    pub call_id: Option<String>,
 }
 
 /// A person's yes or no.
@@ -103,6 +105,8 @@ pub(crate) struct Deferred {
     pub events: Vec<Event>,
     /// With their expiry.
     pub used_tickets: Vec<(String, f64)>,
+    /// The ticket of each call, with the text like a placeholder that its tool gets.
+    pub started: Vec<(String, Vec<Placeholder>)>,
 }
 
 impl Conversation {

@@ -323,6 +323,7 @@ fn store_failed(cause: &str) -> Error {
 }
 
 fn carry_out(conversation: &Conversation, deferred: Deferred, host: &dyn Host) -> Result<()> {
+    deferred.started.into_iter().for_each(|(ticket, planted)| conversation.local.lock().start_call(&ticket, planted));
     for used in deferred.used_tickets {
         conversation.engines.use_ticket(used, host.now()?);
     }

@@ -105,9 +105,12 @@ impl Word {
         let is_host = may_be_host && is_host(&self.run, is_path);
         let is_scheme = c == ':' && SCHEMES.iter().any(|scheme| ends_with_word(&self.run, scheme));
         let has_slashes = c == '/' && self.run.is_empty() && self.before[1] == '/' && !self.before[0].is_alphanumeric();
-        self.is_absolute |= is_scheme && self.before[1] == '\0' || has_slashes && matches!(self.before[0], '\0' | ':');
-        self.is_address |=
-            is_scheme || has_slashes || is_path && (is_host || self.expects_path) || c == '=' && self.has_query;
+        self.is_absolute |= is_scheme && self.before[1] == '\0' || has_slashes && self.before[0] == ':';
+        self.is_address |= is_scheme
+            || has_slashes
+            || is_path && (is_host || self.expects_path)
+            || c == '=' && self.has_query
+            || c == '(' && self.run.eq_ignore_ascii_case("url");
         self.has_host |= is_host && c != '@';
         self.expects_path |= is_host && c == ':';
         self.has_query |= c == '?' && self.has_colon;

@@ -5,6 +5,8 @@ use crate::text::among;
 /// These hold addresses, or code that can. Any other attribute is a link once it holds an absolute address.
 const ADDRESS_ATTRIBUTES: &str = "href xlink:href src srcset imagesrcset srcdoc action formaction poster data background ping cite \
     longdesc lowsrc dynsrc manifest codebase style content";
+/// These can send their content anywhere.
+const SENDING_ELEMENTS: [&str; 3] = ["style", "script", "form"];
 /// A longer tag is not examined, and so ends no address.
 const MAX_TAG: usize = 2048;
 
@@ -37,8 +39,8 @@ pub(super) struct Html {
     quoted: [Quoted; 2],
     /// In Markdown's `<scheme:...>`.
     in_autolink: bool,
-    in_style: bool,
-    in_script: bool,
+    /// For each of `SENDING_ELEMENTS`.
+    is_open: [bool; 3],
 }
 
 impl Html {
@@ -47,7 +49,7 @@ impl Html {
             || self.in_unquoted_address
             || self.in_autolink
             || self.quoted.iter().any(|quoted| matches!(quoted, Quoted::Address | Quoted::Unending))
-            || is_shown && (self.in_style || self.in_script)
+            || is_shown && self.is_open.contains(&true)
     }
 
     /// Says whether `c` ends a well-formed tag, where every renderer ends an address.
@@ -96,7 +98,7 @@ impl Html {
         self.in_autolink &= c != '>' && !c.is_ascii_whitespace();
         if !std::mem::replace(&mut self.name_has_ended, true) && !self.opener.is_empty() {
             let is_open = std::mem::take(&mut self.opener) == "<";
-            for (element, is_in) in [("style", &mut self.in_style), ("script", &mut self.in_script)] {
+            for (element, is_in) in SENDING_ELEMENTS.iter().zip(&mut self.is_open) {
                 *is_in = if self.name.eq_ignore_ascii_case(element) { is_open } else { *is_in };
             }
         }

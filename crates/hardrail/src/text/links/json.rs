@@ -1,4 +1,4 @@
-//! The strings of compact JSON, which end an address though no space follows.
+//! The strings of compact JSON and of quoted CSV, which end an address though no space follows.
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Place {
@@ -15,6 +15,7 @@ enum Place {
 #[derive(Clone, Default)]
 pub(super) struct Json {
     place: Place,
+    previous: char,
     /// Prose stands before this on its line, and not in a way that opens code.
     follows_prose: bool,
 }
@@ -34,9 +35,12 @@ impl Json {
             (Place::Opening | Place::Between | Place::AfterString, _) if c.is_ascii_whitespace() => self.place,
             (Place::Between, _) if "{}[],:+-.0123456789Etruefalsn".contains(c) => Place::Between,
             (_, '{' | '[') if !(in_address || is_shown && self.follows_prose) => Place::Opening,
+            // A row of quoted cells.
+            (_, '"') if !is_shown && !in_address && matches!(self.previous, '\0' | '\n' | ',') => Place::String,
             _ => Place::Outside,
         };
         self.follows_prose = !matches!(c, '\n' | '`') && (self.follows_prose || !c.is_ascii_whitespace());
+        self.previous = c;
         ends_string
     }
 }

@@ -61,7 +61,7 @@ impl Links {
             let ends_link = self.markdown.feed(c, was_address);
             let ends_tag = self.html.feed(c, was_address);
             if c.is_ascii_whitespace() && !self.word.is_empty() {
-                self.opens_with_address |= self.words == 0 && self.word.is_absolute();
+                self.opens_with_address |= self.words == 0 && (self.word.is_absolute() || is_address && was_address);
                 self.words += 1;
             }
             if c.is_ascii_whitespace() || ends_string || ends_link || ends_tag {
