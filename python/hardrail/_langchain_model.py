@@ -10,6 +10,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage
 from langchain_core.messages.ai import add_usage
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
+from langchain_core.runnables import Runnable, RunnablePassthrough
 
 from ._adapter import Conversation, Turn
 from ._link import now
@@ -33,6 +34,10 @@ class GuardedModel(BaseChatModel):
     def bind_tools(self, tools: Sequence[Any], **options: Any) -> GuardedModel:
         return self.model_copy(update={"inner": self.inner.bind_tools(tools, **options)})
 
+    def _unheard(self, stop: Any, options: dict[str, Any]) -> Runnable[Any, Any]:
+        """A model with bound tools adds the callbacks of the run around it. In a sequence, that is the sequence's."""
+        return RunnablePassthrough[Any]().pipe(self.inner.bind(stop=stop, **options))
+
     async def _begin(self) -> Turn:
         self.turns.append(await self.conversation.turn(is_json=self.is_structured))
         return self.turns[-1]
@@ -46,7 +51,7 @@ class GuardedModel(BaseChatModel):
     def _generate(self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any) -> Any:
         turn, responses, delivery = now(self._begin()), [], None
         while delivery is None:
-            responses.append(self.inner.invoke(_with_feedback(messages, turn), _SILENT, stop=stop, **options))
+            responses.append(self._unheard(stop, options).invoke(_with_feedback(messages, turn), _SILENT))
             delivery = now(turn.submit(*self._draft(responses[-1])))
         return ChatResult(generations=[ChatGeneration(message=AIMessage(**self._final(turn, responses, delivery)))])
 
@@ -55,7 +60,7 @@ class GuardedModel(BaseChatModel):
     ) -> Any:
         turn, responses, delivery = await self._begin(), [], None
         while delivery is None:
-            responses.append(await self.inner.ainvoke(_with_feedback(messages, turn), _SILENT, stop=stop, **options))
+            responses.append(await self._unheard(stop, options).ainvoke(_with_feedback(messages, turn), _SILENT))
             delivery = await turn.submit(*self._draft(responses[-1]))
         return ChatResult(generations=[ChatGeneration(message=AIMessage(**self._final(turn, responses, delivery)))])
 
@@ -63,7 +68,7 @@ class GuardedModel(BaseChatModel):
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
     ) -> Iterator[ChatGenerationChunk]:
         streamed = _Streamed(now(self._begin()))
-        for chunk in self.inner.stream(messages, _SILENT, stop=stop, **options):
+        for chunk in self._unheard(stop, options).stream(messages, _SILENT):
             yield from streamed.push(chunk)
         yield now(self._finish(streamed))
 
@@ -71,7 +76,7 @@ class GuardedModel(BaseChatModel):
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
     ) -> AsyncIterator[ChatGenerationChunk]:
         streamed = _Streamed(await self._begin())
-        async for chunk in self.inner.astream(messages, _SILENT, stop=stop, **options):
+        async for chunk in self._unheard(stop, options).astream(messages, _SILENT):
             for released in streamed.push(chunk):
                 yield released
         yield await self._finish(streamed)
