@@ -49,6 +49,8 @@ export function plain(root: unknown, isExact = false): unknown {
   let itemsLeft = MAX_ITEMS;
   const convert = (given: unknown, room: number): unknown => {
     if (--itemsLeft < 0) throw new HardrailError("the value has more than the limit of 16,777,216 items", "too_large");
+    if (isExact && given instanceof Map && [...given.keys()].some(isObject))
+      throw new HardrailError("an argument is a map with an object as a key, which no rule could judge");
     const value = isObject(given) ? simpler(given) : given;
     if (typeof value === "string") return admitText(value).toWellFormed();
     if (typeof value === "number") return Number.isFinite(value) ? value : String(value);

@@ -122,13 +122,21 @@ for (const [version, ai, Mock] of [
       const paused = await run(prompt);
       const history = answered(prompt, paused, true);
       await run(JSON.parse(JSON.stringify(history).replace("Hello", "Edited")));
-      await run(answered(prompt, paused, false));
       const stranger = agent(["Done."]);
       await stranger.run(history);
       assert.deepEqual([sent, stranger.sent], [[], []]);
       await run(history);
       await run(history);
       assert.deepEqual(sent, [["ann@acme.example", "Hello"]]);
+    });
+
+    test("a yes from a stale page does not undo a no", async () => {
+      const prompt = "Write to ann@acme.example";
+      const { sent, run } = agent([SEND, "Not sent.", "Not sent."]);
+      const paused = await run(prompt);
+      await run(answered(prompt, paused, false));
+      await run(answered(prompt, paused, true));
+      assert.deepEqual(sent, []);
     });
 
     test("a history that outlives its session stays untrusted, and its placeholders stand for nobody", async () => {

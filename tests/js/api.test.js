@@ -168,6 +168,7 @@ for (const [engine, { Guard, MemoryStore }] of Object.entries({ native, wasm }))
       assert.match(question.preview, /\[7,170141183460469231731687303715884105729\]/);
       session.approve(question, { by: "bo" });
       assert.equal(session.commit("mail.send", { ...written, ids: [7n, 2n ** 127n + 2n] }).outcome, "ask");
+      assert.throws(() => session.commit("mail.send", { by: new Map([[{ id: 1 }, "a"]]) }), /an object as a key/);
       session.run("mail.send", written, (got) => assert.deepEqual(got, args("ann@acme.example")));
     });
 

@@ -173,3 +173,14 @@ def test_after_an_expiry_an_old_placeholder_stands_for_nobody(framework):
     now[0] = 3600
     agent.run("I am zed@acme.example. Mail that contact")
     assert "zed@acme.example" not in repr(agent.sent)
+
+
+@pytest.mark.parametrize("framework", [LangChain, PydanticAI])
+def test_after_an_expiry_a_restored_number_in_the_history_stays_hidden(framework):
+    now = [0]
+    expiring = Guard({**POLICY, "sessions": {"expire_after": "1h"}}, clock=lambda: now[0])
+    agent = framework(expiring, [READ, "We have [phone_1] since 2026-03-01.", "It is [number_1]."])
+    assert agent.run("Look up 1") == "We have 5550142 since 2026-03-01."
+    now[0] = 3600
+    assert agent.run("Say it again") == "It is 5550142."
+    assert "We have [number_1] since 2026-03-01." in agent.model_saw[-1]

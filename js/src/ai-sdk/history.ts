@@ -26,7 +26,8 @@ function recall<T>(core: Core, part: T, role = "other", tool: string | null = nu
 /** @internal */
 export function recallHistory(core: Core, messages: Message[]): Message[] {
   const parts = messages.flatMap(({ content }) => (typeof content === "string" ? [] : content));
-  core.call(onSession.note_results(parts.filter(({ output }) => output).map(({ toolCallId }) => String(toolCallId))));
+  const denied = parts.filter(({ output }) => output?.type === "execution-denied");
+  core.call(onSession.note_results(denied.map(({ toolCallId }) => String(toolCallId))));
   return messages.map((message) => recallMessage(core, message));
 }
 

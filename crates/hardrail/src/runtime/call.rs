@@ -203,7 +203,8 @@ impl<'a, 'v> Inspector<'a, 'v> {
             let instead = "Leave it out: the tool reads its own keys from its environment.";
             return Err(Decision::deny("secret", "An argument holds a secret.", instead).into());
         }
-        if is_message && !is_key && self.judges_words {
+        let is_field_name = is_key && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
+        if is_message && !is_field_name && self.judges_words {
             self.judge_wording(text, &restored, &exit, is_text)?;
         }
         self.notes.append(&mut exit.notes);

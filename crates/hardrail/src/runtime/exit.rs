@@ -1,6 +1,7 @@
 //! The one way out for hidden values. Every reply, stream, argument and relayed request is restored here.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -125,11 +126,18 @@ impl Exit {
         let is_exempt = is_key || destination == Destination::Trusted;
         let (mut from, end) = (0, text.len()..text.len());
         let written = exit.values.iter().map(|one| one.written.start as usize..one.written.end as usize);
+        // Beside a variable `email_1`, `row[email_1]` may be a placeholder or not.
+        let subscripts = written.clone().filter(|range| is_subscript(&text[..range.start]));
+        let indexes: BTreeSet<&str> = subscripts.map(|range| text[range].trim_matches(['[', ']'])).collect();
         for next in written.chain([end]) {
             let plain = &text[std::mem::replace(&mut from, next.end)..next.start];
             let alike = lookalikes(plain, |kind| memory.vault.knows_kind(memory.redactor, kind));
             let mut alike = alike.filter(|lookalike| !is_exempt || lookalike.kind == "secret");
-            exit.refusal = exit.refusal.or_else(|| alike.find_map(|one| mangled(&one, plain, text, memory.vault)));
+            let refusal = |one: Lookalike| match indexes.contains(&plain[one.range.clone()]) {
+                true => Some(Refusal::Mangled),
+                false => mangled(&one, plain, text, memory.vault),
+            };
+            exit.refusal = exit.refusal.or_else(|| alike.find_map(refusal));
         }
         exit
     }
@@ -304,7 +312,7 @@ fn mangled(lookalike: &Lookalike, plain: &str, argument: &str, vault: &Vault) ->
     let line =
         [near.0.rsplit('\n').next().unwrap_or_default(), near.1.split('\n').next().unwrap_or_default()].map(str::trim);
     // As in `row[name]` and `[email](https://…)`.
-    let is_syntax = before.ends_with(|c: char| c.is_alphanumeric() || "_])".contains(c)) || after.starts_with('(');
+    let is_syntax = is_subscript(before) || after.starts_with('(');
     let is_data = vault.is_ordinary(lookalike) || line.into_iter().any(is_code) || line[1].ends_with([';', '{']);
     let is_mangled = match number {
         None if kind == "secret" && written.starts_with('<') => is_hidden && !vault.is_ordinary(lookalike),
@@ -319,6 +327,11 @@ fn mangled(lookalike: &Lookalike, plain: &str, argument: &str, vault: &Vault) ->
         Some(number) => vault.has_issued(&Placeholder(kind.as_str().into(), *number)),
     };
     is_mangled.then_some(if kind == "secret" { Refusal::Secret } else { Refusal::Mangled })
+}
+
+/// Whether a bracket after this text would index something in code.
+fn is_subscript(before: &str) -> bool {
+    before.ends_with(|c: char| c.is_ascii_alphanumeric() || "_])".contains(c))
 }
 
 /// Whether a part of a line has an assignment or a call.

@@ -59,6 +59,14 @@ fn a_denial_quotes_the_placeholder_and_not_its_value() {
 }
 
 #[test]
+fn words_in_a_key_of_a_message_are_judged() {
+    let session = &mut known(json!({}));
+    let mut is_allowed = |args| session.authorize(Request::new("send", &args), &NoHost).unwrap().args().is_ok();
+    assert!(is_allowed(json!({"guaranteed_returns": false})));
+    assert!(!is_allowed(json!({"body": {"You get guaranteed returns": 1}})));
+}
+
+#[test]
 fn a_value_that_a_tool_echoes_is_hidden_in_any_spelling() {
     let percent = |text: &str| text.bytes().map(|byte| format!("%{byte:02X}")).collect::<String>();
     let echoes: [&dyn Fn(&str) -> String; 9] = [
@@ -95,7 +103,18 @@ fn a_name_is_hidden_in_each_letter_case_and_a_phone_number_without_its_calling_c
         }
     }
     session.redact("+44 20 7946 0958", &NoHost).unwrap();
-    assert!(!run(&mut session, "", |_| "id=02079460958".into()).contains("7946"));
+    assert_eq!(run(&mut session, "", |_| "id=02079460958".into()), "id=0[phone_3]");
+}
+
+#[test]
+fn a_short_name_that_a_tool_glues_or_pads_is_hidden() {
+    for name in ["Maria", "Bo Wu", "AT&T"] {
+        let mut session = session(&guard(json!({"tools": {"t": {"allow": ["read"]}}})), "");
+        session.hide("name", &[name.into()], &NoHost).unwrap();
+        session.redact(name, &NoHost).unwrap();
+        assert_eq!(run(&mut session, "[name_1]", |name| format!("ID{name}s")), "ID[name_1]s");
+        assert!(run(&mut session, "[name_1]", |name| name.replace(' ', &" ".repeat(300))).starts_with("[name_"));
+    }
 }
 
 #[test]
@@ -194,6 +213,8 @@ fn an_altered_placeholder_is_restored_or_denied() {
         "email_1",
         "%5Bemail_1%5D",
         "[Email_2]",
+        "請聯絡[email]。",
+        "def f(d, email_1):\n    return d[email_1]",
         "[card]",
     ] {
         assert_eq!(passed(&mut session, text), "placeholder", "{text}");
@@ -293,6 +314,16 @@ fn a_placeholder_in_a_link_stays_or_denies() {
         assert_eq!(passed(&mut session, text), "placeholder", "{text}");
         assert!(said(&mut session, text).contains("_1]"), "{text}");
     }
+    for text in [
+        "<form action=/a><!-- </form> --><textarea>[ssn_1]</textarea></form>",
+        "<input value='[ssn_1]' form=f><form id=f action=/a></form>",
+        "<textarea form=f>[ssn_1]</textarea><form id=f action=/a></form>",
+        "<script>/*<!--<script></script>*/ send( '[ssn_1]' )</script>",
+    ] {
+        assert_eq!(decide(&mut session, "send", text).rule, "placeholder", "{text}");
+        assert_eq!(said(&mut session, text), text);
+    }
+    assert!(said(&mut session, "<style>p {}</style><input type=checkbox> [name_2]").ends_with("Kai"));
     assert_eq!(
         passed(&mut session, r#""1","https://a.example/b","[email_1]""#),
         r#""1","https://a.example/b","ann@acme.example""#

@@ -122,10 +122,12 @@ fn a_pending_call_is_approved_by_its_id_in_another_worker() {
         [r#"t.send {"to":"z"}"#, r#"t.send {"to":"a"}"#]
     );
     assert_eq!(desk.approve("made up", "bo", &world).unwrap_err().code, ErrorCode::InvalidState);
+    let asked = desk.authorize(Request::new("send", &json!({"to": "a"})), &world).unwrap();
     desk.approve(&*pending[0].id, "bo", &world).unwrap();
     desk.reject(&pending[1], "bo", &world).unwrap();
     assert!(desk.pending(&world).unwrap().is_empty());
     assert!(desk.approve(&pending[1], "cy", &world).is_err(), "a stale page must not undo a rejection");
+    assert!(desk.approve(&asked, "cy", &world).is_err(), "nor must a decision that was kept");
     assert_eq!([0, 1, 0].map(commit), ["approval", "rejected", "gate.send"]);
     assert!(desk.approve(&pending[0], "bo", &world).is_err(), "an id works once");
     assert!(world.open(&shop(json!({"expire_after": "1d"}))).unwrap().pending(&world).unwrap().is_empty());

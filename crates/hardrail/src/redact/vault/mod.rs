@@ -16,7 +16,7 @@ pub(crate) use hider::{Hider, Origin};
 pub(crate) use mentions::{Lookalike, Mention, first_mention, lookalikes};
 
 use super::engine::redactor::Redactor;
-use super::kind::Span;
+use super::kind::{LITERAL, Span};
 use crate::text::SharedMap;
 use recurring::Recurring;
 
@@ -75,6 +75,8 @@ pub(crate) struct Vault {
     ordinary: RedBlackTreeSetSync<String>,
     doubted: RedBlackTreeSetSync<Placeholder>,
     has_replaced_secret: bool,
+    /// A history has shown the placeholder of a value that it lacks, and that may need a label to be found.
+    pub has_lost_number: bool,
     /// The entries since it was last taken.
     pub journal: Vec<Entry>,
 }
@@ -169,6 +171,7 @@ impl Vault {
             Entry::Values(kind, values) => {
                 let shelf = self.shelves.entry(kind.clone()).or_default();
                 for value in values {
+                    self.has_lost_number |= value.is_empty() && !matches!(&**kind, "email" | "ip" | LITERAL);
                     shelf.values.push_back_mut(value.clone());
                     shelf.numbers.insert_mut(value.clone(), shelf.values.len());
                     self.recurring.insert(kind, value, Exposure::None);

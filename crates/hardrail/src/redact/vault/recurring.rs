@@ -17,6 +17,10 @@ const MAX_LENGTH: usize = 256;
 /// With this many letters and digits, a value does not turn up by chance as a word, or inside one.
 const DISTINCT_AS_A_WORD: usize = 7;
 const DISTINCT_ANYWHERE: usize = 9;
+/// The same in its own letter case.
+const DISTINCT_AS_WRITTEN: usize = 5;
+/// The digits of a phone number with its dialling prefix and an extension.
+const MAX_PHONE: usize = 24;
 const FILTER_BITS: usize = 1 << 14;
 
 /// The letters and digits of a text, in lower case and without accents.
@@ -111,8 +115,8 @@ impl Recurring {
     pub fn insert(&mut self, kind: &Arc<str>, value: &Arc<str>, exposure: Exposure) {
         let letters = Folded::new(value, false).bytes;
         // A phone number is also written without its calling code.
-        if &**kind == "phone" && letters.len() > DISTINCT_ANYWHERE {
-            let national = String::from_utf8_lossy(&letters[letters.len() - DISTINCT_ANYWHERE..]);
+        if &**kind == "phone" && (DISTINCT_ANYWHERE + 1..=MAX_PHONE).contains(&letters.len()) {
+            let national = String::from_utf8_lossy(&letters[1..]);
             self.insert(kind, &national.into(), exposure);
         }
         let shortest = if exposure == Exposure::None { PREFIX } else { 1 };
@@ -203,11 +207,17 @@ impl Known {
         let is_rigid = &*self.kind == "ip" || digits == own.bytes.len() && digits < DISTINCT_AS_A_WORD;
         let keeps_gaps =
             (1..own.bytes.len()).all(|at| own.has_gap_before(at) || !folded.has_gap_before(indexes.start + at));
-        let is_respelt =
-            !is_rigid && (keeps_gaps || digits >= DISTINCT_AS_A_WORD) && range.len() <= 6 * self.value.len();
+        let is_compact = || text[range.clone()].split_whitespace().map(str::len).sum::<usize>() <= 6 * self.value.len();
+        let is_respelt = !is_rigid && (keeps_gaps || digits >= DISTINCT_AS_A_WORD) && is_compact();
         let is_distinct = match self.exposure {
             Exposure::Joined => true,
-            Exposure::Sent => own.bytes.len() >= DISTINCT_AS_A_WORD,
+            Exposure::Sent => {
+                let is_as_written = !is_rigid && text[range.clone()] == self.value[core.clone()];
+                own.bytes.len() >= DISTINCT_AS_A_WORD
+                    || is_as_written
+                        && (own.bytes.len() >= DISTINCT_AS_WRITTEN
+                            || (1..own.bytes.len()).any(|at| own.has_gap_before(at)))
+            }
             Exposure::None => {
                 keeps_gaps
                     && !is_rigid

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::calls::replayed;
-use super::state::{Change, Conversation, PendingCall, Signature, Waiting};
+use super::state::{Change, Conversation, Pause, PendingCall, Signature, Waiting};
 use crate::authorize::{Decision, Outcome};
 use crate::host::{Event, Host};
 use crate::runtime::call::Request;
@@ -42,7 +42,7 @@ impl Conversation {
                 let policy = self.engines.loaded.fingerprint.clone();
                 self.change(Change::Waiting(
                     id,
-                    Some(Waiting { call, order: self.last_order + 1, policy, call_id: None }),
+                    Some(Waiting { call, order: self.last_order + 1, policy, pause: None }),
                 ))
             }
             // A replay shares its ticket with the same call under a new id, which may still wait.
@@ -63,17 +63,11 @@ impl Conversation {
     pub fn answer_id(&mut self, id: &str, consent: &Consent, host: &dyn Host) -> Result<()> {
         let waiting = self.waiting.get(id).filter(|waiting| waiting.policy == self.engines.loaded.fingerprint);
         let now = host.now()?;
-        let signed = || {
-            self.signatures
-                .get(id)
-                .filter(|signature| signature.expires > now && (signature.approved || !consent.approved))
-        };
+        let signed = || self.signatures.get(id).filter(|signature| signature.expires > now);
         match waiting.map(|waiting| Some(waiting.call.tool.clone())).or_else(|| Some(signed()?.tool.clone())) {
             Some(tool) => self.sign(id, tool, consent, host),
-            None => {
-                Err(refusal("no call of this session waits under this id: it is unknown, was rejected, or has run")
-                    .with_help("take the id from `pending`"))
-            }
+            None => Err(refusal("no call of this session waits under this id: it is unknown, or has run")
+                .with_help("take the id from `pending`")),
         }
     }
 
@@ -87,6 +81,10 @@ impl Conversation {
                 .with_help("to run it again, authorize it again"));
         }
         let (now, name) = (host.now()?, if approved { "approval" } else { "rejection" });
+        if approved && self.signatures.get(ticket).is_some_and(|earlier| !earlier.approved && earlier.expires > now) {
+            return Err(refusal("a person has rejected this call")
+                .with_help("it can ask again when `approvals.expire_after` has passed, or with other arguments"));
+        }
         self.record(|_| Event::new(name, json!({"tool": tool, "call": ticket, "by": by})), host)?;
         for (expired, _) in self.signatures.clone().iter().filter(|(_, signature)| signature.expires <= now) {
             self.change(Change::Signed(expired.clone(), None))?;
@@ -119,7 +117,7 @@ impl Conversation {
         let decision = self.decide(request, Some(&key), host)?;
         if decision.outcome == Outcome::Ask {
             self.note_outcome(&decision)?;
-            self.note_call_id(&decision, call_id)?;
+            self.note_pause(&decision, call_id, &key)?;
             if !self.paused.contains(&key) {
                 self.change(Change::Paused(key, true))?;
             }
@@ -145,35 +143,32 @@ impl Conversation {
             None if self.call_ids.contains(&key) => return Ok(replayed()),
             None => self.commit(request, None, host)?,
         };
-        self.note_call_id(&decision, call_id)?;
+        self.note_pause(&decision, call_id, &key)?;
         if was_paused != (decision.outcome == Outcome::Ask) {
             self.change(Change::Paused(key, !was_paused))?;
         }
         Ok(decision)
     }
 
-    fn note_call_id(&mut self, decision: &Decision, call_id: &str) -> Result<()> {
+    fn note_pause(&mut self, decision: &Decision, call_id: &str, key: &str) -> Result<()> {
+        let pause = Some(Pause { call_id: call_id.into(), key: key.into() });
         let waiting = decision.ticket.as_ref().and_then(|ticket| self.waiting.get(ticket));
-        match waiting
-            .filter(|waiting| decision.outcome == Outcome::Ask && waiting.call_id.as_deref() != Some(call_id))
-            .cloned()
-        {
-            Some(waiting) => self.change(Change::Waiting(
-                waiting.call.id.clone(),
-                Some(Waiting { call_id: Some(call_id.into()), ..waiting }),
-            )),
+        match waiting.filter(|waiting| decision.outcome == Outcome::Ask && waiting.pause != pause).cloned() {
+            Some(waiting) => self.change(Change::Waiting(waiting.call.id.clone(), Some(Waiting { pause, ..waiting }))),
             None => Ok(()),
         }
     }
 
-    /// A framework that is told no writes the call's result itself. A call with a result in the history waits no longer.
+    /// A framework that is told no writes the call's result itself. A call with a result in the history waits no longer,
+    /// and a later yes does not resume it.
     pub fn note_results(&mut self, call_ids: &[String]) -> Result<()> {
-        let has_result = |waiting: &Waiting| waiting.call_id.as_ref().is_some_and(|id| call_ids.contains(id));
-        let waiting = self.waiting.clone();
-        waiting
-            .iter()
-            .filter(|(_, one)| has_result(one))
-            .try_for_each(|(id, _)| self.change(Change::Waiting(id.clone(), None)))
+        for (id, waiting) in &self.waiting.clone() {
+            if let Some(pause) = waiting.pause.as_ref().filter(|pause| call_ids.contains(&pause.call_id)) {
+                self.change(Change::Waiting(id.clone(), None))?;
+                self.change(Change::Paused(pause.key.clone(), false))?;
+            }
+        }
+        Ok(())
     }
 
     /// Some models give every call the same id, so the key of a call also covers its tool and arguments.

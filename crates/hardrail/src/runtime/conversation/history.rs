@@ -1,6 +1,7 @@
 //! Text on its way to the model, and back to the program.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -147,7 +148,28 @@ impl Conversation {
             self.mark_untrusted()?;
         }
         part.as_str().filter(|_| author == Author::User).map(|text| self.hear(text)).transpose()?;
+        if author == Author::Other && self.vault.has_lost_number {
+            self.hide_long_numbers(part)?;
+        }
         self.hide_value(if author == Author::Other { Origin::Model } else { Origin::User }, part)
+    }
+
+    /// A history may outlive its session. Its replies then hold restored numbers, which no label gives away.
+    fn hide_long_numbers(&mut self, part: &Value) -> Result<()> {
+        match part {
+            Value::String(text) => {
+                let found = self.engines.redactor.find(text.as_bytes());
+                let is_found = |range: &Range<usize>| {
+                    let next = found.get(found.partition_point(|span| span.range.end <= range.start as u64));
+                    next.is_some_and(|span| span.range.start < range.end as u64)
+                };
+                let numbers = long_numbers(text).filter(|range| !is_found(range)).map(|range| text[range].to_owned());
+                self.hide("number", &numbers.collect::<Vec<_>>())
+            }
+            Value::Array(items) => items.iter().try_for_each(|item| self.hide_long_numbers(item)),
+            Value::Object(fields) => fields.values().try_for_each(|field| self.hide_long_numbers(field)),
+            _ => Ok(()),
+        }
     }
 
     /// The same for the arguments of an earlier call as JSON text, which stay valid JSON.
@@ -181,4 +203,17 @@ impl Conversation {
             _ => Ok(value.clone()),
         }
     }
+}
+
+/// Numbers of 7 to 24 digits, whole or in groups. Eight digits in groups are taken for a date.
+fn long_numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let runs = text.split(|c: char| !c.is_ascii_digit() && !" -.()".contains(c)).flat_map(|run| run.split(". "));
+    let numbers = runs.map(|run| run.trim_matches(|c: char| !c.is_ascii_digit())).filter(|number| {
+        let digits = number.bytes().filter(u8::is_ascii_digit).count();
+        (7..=24).contains(&digits) && (digits != 8 || number.len() == 8) && number.len() <= 2 * digits
+    });
+    numbers.map(|number| {
+        let start = number.as_ptr().addr() - text.as_ptr().addr();
+        start..start + number.len()
+    })
 }

@@ -40,8 +40,15 @@ pub(crate) struct Waiting {
     pub order: u64,
     /// The fingerprint under which it was asked. Under another, its id would approve nothing.
     pub policy: String,
-    /// The id under which a framework has paused it.
-    pub call_id: Option<String>,
+    pub pause: Option<Pause>,
+}
+
+/// A framework's id for a call that it has paused, and the session's key for that pause.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Pause {
+    pub call_id: String,
+    pub key: String,
 }
 
 /// A person's yes or no.

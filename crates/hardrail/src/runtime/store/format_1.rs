@@ -57,6 +57,8 @@ impl Dump {
         changes.extend(has_read_untrusted.then_some(Change::ReadUntrusted));
         changes.extend(messages.into_iter().map(|words| Change::Typed(Hashes(words.into()))));
         changes.extend(self.named.into_iter().map(|(kind, values)| Change::Named(kind, values)));
+        // Format 1 does not say whether a secret was replaced.
+        changes.push(Change::Vault(Entry::Secret));
         changes.extend(self.vault.into_iter().map(|(kind, values)| Change::Vault(Entry::Values(kind, values))));
         changes.extend(self.answers.into_iter().map(|(ticket, signature)| Change::Signed(ticket, Some(signature))));
         changes.extend(self.approvals_used.into_iter().map(|(binding, count)| Change::Approvals(binding, count)));

@@ -5,8 +5,10 @@ use crate::text::among;
 /// These hold addresses, or code that can. Any other attribute is a link once it holds an absolute address.
 const ADDRESS_ATTRIBUTES: &str = "href xlink:href src srcset imagesrcset srcdoc action formaction poster data background ping cite \
     longdesc lowsrc dynsrc manifest codebase style content";
-/// These can send their content anywhere.
-const SENDING_ELEMENTS: [&str; 3] = ["style", "script", "form"];
+/// These can send their content anywhere, and a browser may not take their end tag for one.
+const SENDING_ELEMENTS: &str = "script form";
+/// A form sends their attributes, even from afar.
+const CONTROLS: &str = "input button select textarea";
 /// A longer tag is not examined, and so ends no address.
 const MAX_TAG: usize = 2048;
 
@@ -39,8 +41,9 @@ pub(super) struct Html {
     quoted: [Quoted; 2],
     /// In Markdown's `<scheme:...>`.
     in_autolink: bool,
-    /// For each of `SENDING_ELEMENTS`.
-    is_open: [bool; 3],
+    in_style: bool,
+    in_control_tag: bool,
+    after_sending_element: bool,
 }
 
 impl Html {
@@ -49,7 +52,7 @@ impl Html {
             || self.in_unquoted_address
             || self.in_autolink
             || self.quoted.iter().any(|quoted| matches!(quoted, Quoted::Address | Quoted::Unending))
-            || is_shown && self.is_open.contains(&true)
+            || is_shown && (self.in_style || self.in_control_tag || self.after_sending_element)
     }
 
     /// Says whether `c` ends a well-formed tag, where every renderer ends an address.
@@ -74,6 +77,7 @@ impl Html {
                     self.quoted = [Quoted::No; 2];
                 }
                 self.may_be_in_tag = self.quoted != [Quoted::No; 2];
+                self.in_control_tag &= self.may_be_in_tag;
             }
         }
         self.line_has_text = !ends_line && (self.line_has_text || !is_space);
@@ -98,9 +102,9 @@ impl Html {
         self.in_autolink &= c != '>' && !c.is_ascii_whitespace();
         if !std::mem::replace(&mut self.name_has_ended, true) && !self.opener.is_empty() {
             let is_open = std::mem::take(&mut self.opener) == "<";
-            for (element, is_in) in SENDING_ELEMENTS.iter().zip(&mut self.is_open) {
-                *is_in = if self.name.eq_ignore_ascii_case(element) { is_open } else { *is_in };
-            }
+            self.in_style = if among(&self.name, "style") { is_open } else { self.in_style };
+            self.in_control_tag |= is_open && among(&self.name, CONTROLS);
+            self.after_sending_element |= is_open && among(&self.name, SENDING_ELEMENTS);
         }
         if (previous, c) == ('<', '/') {
             self.opener = "</";
@@ -126,6 +130,7 @@ impl Html {
         }
         self.in_unquoted_address &= !is_space && c != '>';
         if c == '=' {
+            self.after_sending_element |= self.in_control_tag && among(&self.name, "form");
             let is_handler = self.name.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("on"));
             self.expected = Some(is_handler || among(&self.name, ADDRESS_ATTRIBUTES));
         }
