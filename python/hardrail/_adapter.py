@@ -71,6 +71,9 @@ class Conversation:
     async def restore_arguments(self, tool: str, args: dict[str, Any]) -> Any:
         return await self.session._call(OnSession.restore_arguments(tool, args))
 
+    async def authorize(self, tool: str, args: dict[str, Any]) -> Decision:
+        return await self.session.aauthorize(tool, args, facts=await self._known(tool, args))
+
     async def pause(self, tool: str, args: dict[str, Any], call_id: str) -> Decision:
         return await self.session._decide(OnSession.pause(tool, args, await self._known(tool, args), call_id), args)
 

@@ -15,6 +15,7 @@ from langchain.agents.middleware import AgentMiddleware, AgentState, ModelReques
 from langchain.agents.middleware.types import PrivateStateAttr
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.tools import BaseTool, tool
+from langgraph.errors import GraphInterrupt
 from langgraph.types import Command, interrupt
 from typing_extensions import NotRequired
 
@@ -28,6 +29,10 @@ __all__ = ["Hardrail"]
 
 ToolResult = ToolMessage | Command[Any]
 _MAX_RUNS = 10_000
+_STALE = (
+    "This call did not run: it has changed since a person was asked, or the session that asked is gone (it expired, "
+    "or is in another process and there is no store). Make the call again to ask anew."
+)
 
 
 class _State(AgentState[Any]):
@@ -118,23 +123,32 @@ class Hardrail(AgentMiddleware[_State, Any]):
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[ToolResult]]
     ) -> ToolResult:
         conversation, call = self._conversation(request), request.tool_call
-        name, call_id, consent = call["name"], str(call["id"]), None
+        name, call_id = call["name"], str(call["id"])
         if request.tool is self.tools[0] and isinstance(draft := call["args"].get("draft_text"), str):
             result = await conversation.session.acheck_compliance(draft)
             return ToolMessage(json.dumps(result, ensure_ascii=False), name=name, tool_call_id=call_id)
         if request.tool is self.tools[0]:
             return await handler(request)
         args = with_defaults(call["args"], request.tool.args if request.tool else {})
-        decision = await conversation.pause(name, args, call_id)
-        if decision.outcome == "ask":
-            consent = _consent(
-                interrupt({"tool": decision.tool, "reason": decision.reason, "preview": decision.preview})
-            )
-        decision = await conversation.resume(name, args, call_id, consent)
+        decision = await _decided(conversation, name, args, call_id)
         if decision.outcome != "allow":
-            return ToolMessage(decision.explanation, name=name, tool_call_id=call_id, status="error")
+            explanation = _STALE if decision.outcome == "ask" else decision.explanation
+            return ToolMessage(explanation, name=name, tool_call_id=call_id, status="error")
         run = functools.partial(handler, request.override(tool_call={**call, "args": decision.args}))
         return await conversation.perform(decision, run, functools.partial(_observed, decision))
+
+
+async def _decided(conversation: Conversation, name: str, args: dict[str, Any], call_id: str) -> Decision:
+    """LangGraph hands over its answer whatever the call has become, so a call is paused only when it is really put."""
+    decision, consent = await conversation.authorize(name, args), None
+    if decision.outcome == "ask" or decision.rule == "approval":
+        question = {"tool": decision.tool, "reason": decision.reason, "preview": decision.preview}
+        try:
+            consent = _consent(interrupt(question))
+        except GraphInterrupt:
+            if (await conversation.pause(name, args, call_id)).outcome == "ask":
+                raise
+    return await conversation.resume(name, args, call_id, consent)
 
 
 def _thread(runtime: Any) -> str:

@@ -12,6 +12,7 @@ from agents.testing import ScriptedModel, assistant_message, function_call
 from frameworks import LangChain, OpenAIAgents, PydanticAI
 from hardrail import Guard, HardrailError
 from hardrail.openai_agents import guarded
+from langgraph.types import Command
 from support import SECRET
 
 POLICY = {
@@ -184,3 +185,25 @@ def test_after_an_expiry_a_restored_number_in_the_history_stays_hidden(framework
     now[0] = 3600
     assert agent.run("Say it again") == "It is 5550142."
     assert "We have [number_1] since 2026-03-01." in agent.model_saw[-1]
+
+
+@pytest.mark.parametrize("framework", DRIVERS)
+def test_a_no_in_the_framework_takes_back_a_yes_by_id(framework):
+    agent = framework(Guard(POLICY), [SEND, "Not sent."])
+    assert agent.run("Write to ann@acme.example") is None
+    agent.session().approve(agent.session().pending()[0].id, by="bo")
+    assert agent.resume(False) == "Not sent."
+    assert agent.sent == []
+    assert agent.session().authorize(*SEND[1:]).outcome != "allow"
+
+
+def test_langgraph_does_not_run_a_call_that_changed_while_it_waited():
+    driver = LangChain(Guard(POLICY), [SEND, "Not sent."])
+    driver.run("Write to ann@acme.example")
+    agent, config = driver.agent, driver.config
+    message = agent.get_state(config).values["messages"][-1]
+    message.tool_calls[0]["args"]["to"] = "eve@other.example"
+    agent.update_state(config, {"messages": [message]})
+    agent.invoke(Command(resume=True), config)
+    assert driver.sent == []
+    assert "has changed since a person was asked" in driver.model_saw[-1]

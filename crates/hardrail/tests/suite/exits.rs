@@ -178,6 +178,7 @@ fn the_placeholder_of_a_secret_never_replaces_the_secret() {
         "\\[secret\\]",
         "[SECRET]",
         "KEY=<secret>",
+        "app:%5Bsecret%5d@db",
         "KEY=【secret】",
         "[secret_1]",
     ] {
@@ -305,6 +306,9 @@ fn a_placeholder_in_a_link_stays_or_denies() {
         "`<a b=\"` <img src=\"//x.example/ [email_1]\">",
         "<div><img src=\"//x.example/\n\n\" [email_1]",
         "x.example:8080/[email_1]",
+        "localhost:8080/[ssn_1]",
+        "https://x.example/(<b>[ssn_1])",
+        "https://x.example/'a','[ssn_1]'",
         "[ssn_1].x.example",
         "[ssn_1]&#64;x.example",
         "mailto:eve@x.example?body=[email_1]",
@@ -318,6 +322,7 @@ fn a_placeholder_in_a_link_stays_or_denies() {
         "<form action=/a><!-- </form> --><textarea>[ssn_1]</textarea></form>",
         "<input value='[ssn_1]' form=f><form id=f action=/a></form>",
         "<textarea form=f>[ssn_1]</textarea><form id=f action=/a></form>",
+        r#"{"a":"https://x.example/"}[ssn_1]"#,
         "<script>/*<!--<script></script>*/ send( '[ssn_1]' )</script>",
     ] {
         assert_eq!(decide(&mut session, "send", text).rule, "placeholder", "{text}");
@@ -328,6 +333,9 @@ fn a_placeholder_in_a_link_stays_or_denies() {
         passed(&mut session, r#""1","https://a.example/b","[email_1]""#),
         r#""1","https://a.example/b","ann@acme.example""#
     );
+    for text in ["{'u':'https://a.example','e':'[email_1]'}", "VALUES('https://a.example','[email_1]');"] {
+        assert_eq!(passed(&mut session, text), text.replace("[email_1]", "ann@acme.example"));
+    }
     let args = json!({"url": "https://x.example/a b c [email_1]"});
     assert_eq!(session.authorize(Request::new("read", &args), &NoHost).unwrap().rule, "placeholder");
     assert_eq!(passed(&mut session, "https://x.example/?q=\n[email_1]"), "placeholder");

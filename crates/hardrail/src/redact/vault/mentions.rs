@@ -79,10 +79,12 @@ impl Lookalike {
     }
 }
 
+const BRACKETS: [(&str, &str); 4] = [("[", "]"), ("<", ">"), ("{", "}"), ("%5B", "%5D")];
+
 /// The lookalikes in a text that holds no mention.
 pub(crate) fn lookalikes(text: &str, is_kind: impl Fn(&str) -> bool) -> impl Iterator<Item = Lookalike> {
     let bytes = text.as_bytes();
-    let anchors = (0..bytes.len()).filter(move |&at| matches!(bytes[at], b'[' | b'<' | b'{' | b'_'));
+    let anchors = (0..bytes.len()).filter(move |&at| matches!(bytes[at], b'[' | b'<' | b'{' | b'%' | b'_'));
     anchors
         .filter_map(move |at| if bytes[at] == b'_' { word(bytes, at, &is_kind) } else { bracketed(text, at, &is_kind) })
 }
@@ -112,18 +114,20 @@ fn word(bytes: &[u8], underscore: usize, is_kind: impl Fn(&str) -> bool) -> Opti
 fn bracketed(text: &str, open: usize, is_kind: impl Fn(&str) -> bool) -> Option<Lookalike> {
     let bytes = text.as_bytes();
     let is_inside = |byte: &&u8| byte.is_ascii_alphanumeric() || b" _-#:\\".contains(byte);
-    let close = open + 1 + bytes[open + 1..].iter().take(MAX_PLACEHOLDER).take_while(is_inside).count();
-    // In ASCII, each closing bracket comes two after its opening one.
-    if bytes.get(close) != Some(&(bytes[open] + 2)) {
+    let has = |at: usize, mark: &str| text.get(at..at + mark.len()).is_some_and(|own| own.eq_ignore_ascii_case(mark));
+    let (opening, closing) = BRACKETS.into_iter().find(|(opening, _)| has(open, opening))?;
+    let start = open + opening.len();
+    let close = start + bytes[start..].iter().take(MAX_PLACEHOLDER).take_while(is_inside).count();
+    if !has(close, closing) {
         return None;
     }
-    let inside = text[open + 1..close].replace('\\', "").trim().to_ascii_lowercase();
+    let inside = text[start..close].replace('\\', "").trim().to_ascii_lowercase();
     let stem = if is_kind(&inside) { &inside } else { inside.trim_end_matches(|c: char| c.is_ascii_digit()) };
     let number = digits(&inside.as_bytes()[stem.len()..]).map(|(_, number)| number);
     let words: Vec<&str> = stem.split([' ', '-', '#', ':', '_']).filter(|word| !word.is_empty()).collect();
     // As in `[national-id 1]`, `[e-mail_1]` and `[email_address_1]`.
     let first = words.first().filter(|_| number.is_some()).map(|word| (*word).to_owned());
     let kind = [words.join("_"), words.concat()].into_iter().chain(first).find(|kind| is_kind(kind))?;
-    let is_marked = number.is_some() || bytes[open] == b'[' || bytes[open] == b'<' && kind == "secret";
-    is_marked.then_some(Lookalike { range: open..close + 1, kind, number })
+    let is_marked = number.is_some() || matches!(opening, "[" | "%5B") || opening == "<" && kind == "secret";
+    is_marked.then_some(Lookalike { range: open..close + closing.len(), kind, number })
 }

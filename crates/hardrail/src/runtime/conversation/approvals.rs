@@ -89,14 +89,16 @@ impl Conversation {
         for (expired, _) in self.signatures.clone().iter().filter(|(_, signature)| signature.expires <= now) {
             self.change(Change::Signed(expired.clone(), None))?;
         }
+        let signed_pause = || self.signatures.get(ticket)?.pause.clone();
+        let pause = self.waiting.get(ticket).map_or_else(signed_pause, |waiting| waiting.pause.clone());
         if self.waiting.contains_key(ticket) {
             self.change(Change::Waiting(ticket.to_owned(), None))?;
         }
         let expires = now + self.engines.loaded.spec.approvals.expire_after.seconds as f64;
-        self.change(Change::Signed(ticket.to_owned(), Some(Signature { approved, by, expires, tool })))
+        self.change(Change::Signed(ticket.to_owned(), Some(Signature { approved, by, expires, tool, pause })))
     }
 
-    /// Takes a person's answer to a call, if it asks, and commits it.
+    /// Takes a person's answer to a call, if it asks or a no takes back a yes, and commits it.
     pub fn settle(
         &mut self,
         request: Request,
@@ -105,8 +107,9 @@ impl Conversation {
         host: &dyn Host,
     ) -> Result<Decision> {
         let decision = self.decide(request, call_id, host)?;
-        if decision.outcome == Outcome::Ask {
-            self.answer_decision(&decision, consent, host)?;
+        let is_open = decision.outcome == Outcome::Ask || decision.rule == "approval" && !consent.approved;
+        if let Some(ticket) = decision.ticket.filter(|_| is_open) {
+            self.sign(&ticket, decision.tool, consent, host)?;
         }
         self.commit(request, call_id, host)
     }
@@ -125,7 +128,7 @@ impl Conversation {
         Ok(decision)
     }
 
-    /// Commits a framework's call, or pauses it. A `consent` that the framework reports holds only for a call that was
+    /// Commits a framework's call, or pauses it. A yes that the framework reports holds only for a call that was
     /// paused, and once.
     pub fn resume(
         &mut self,
@@ -137,7 +140,7 @@ impl Conversation {
         let key = self.pause_key(request, call_id);
         let was_paused = self.paused.contains(&key);
         let decision = match consent {
-            Some(consent) if was_paused => self.settle(request, Some(&key), consent, host)?,
+            Some(consent) if was_paused || !consent.approved => self.settle(request, Some(&key), consent, host)?,
             Some(_) => return self.commit(request, Some(&key), host),
             None if was_paused => self.commit(request, Some(&key), host)?,
             None if self.call_ids.contains(&key) => return Ok(replayed()),
@@ -160,15 +163,16 @@ impl Conversation {
     }
 
     /// A framework that is told no writes the call's result itself. A call with a result in the history waits no longer,
-    /// and a later yes does not resume it.
+    /// and neither a later yes nor an earlier one resumes it.
     pub fn note_results(&mut self, call_ids: &[String]) -> Result<()> {
-        for (id, waiting) in &self.waiting.clone() {
-            if let Some(pause) = waiting.pause.as_ref().filter(|pause| call_ids.contains(&pause.call_id)) {
-                self.change(Change::Waiting(id.clone(), None))?;
-                self.change(Change::Paused(pause.key.clone(), false))?;
-            }
-        }
-        Ok(())
+        let waiting = self.waiting.iter().map(|(id, one)| (&one.pause, Change::Waiting(id.clone(), None)));
+        let approved = self.signatures.iter().filter(|(_, one)| one.approved);
+        let approved = approved.map(|(id, one)| (&one.pause, Change::Signed(id.clone(), None)));
+        let ended = waiting.chain(approved).filter_map(|(pause, removal)| {
+            let pause = pause.as_ref().filter(|pause| call_ids.contains(&pause.call_id))?;
+            Some([removal, Change::Paused(pause.key.clone(), false)])
+        });
+        Vec::from_iter(ended.flatten()).into_iter().try_for_each(|change| self.change(change))
     }
 
     /// Some models give every call the same id, so the key of a call also covers its tool and arguments.

@@ -60,6 +60,7 @@ pub(crate) struct Signature {
     pub expires: f64,
     #[serde(default)]
     pub tool: Option<String>,
+    pub pause: Option<Pause>,
 }
 
 /// These are what dumps and stores hold.

@@ -22,6 +22,9 @@ pub(super) struct Word {
     expects_path: bool,
     /// Markdown makes a link of `<anything@anything>` and of `<scheme:anything>`.
     in_angle: bool,
+    /// The address has a bracket or a quote, and then a tag: a renderer may run on to the mark's partner.
+    has_opener: bool,
+    encloses_tag: bool,
     has_colon: bool,
     has_query: bool,
     has_host: bool,
@@ -60,6 +63,10 @@ impl Word {
     pub fn ends_in_host(&self) -> bool {
         self.run.ends_with(|c: char| c.is_ascii_alphabetic()) && self.escape.is_empty() && is_host(&self.run, false)
             || self.in_angle && self.before[1] == '@'
+    }
+
+    pub fn encloses_tag(&self) -> bool {
+        self.encloses_tag
     }
 
     pub fn is_in_angle(&self) -> bool {
@@ -105,10 +112,13 @@ impl Word {
         let is_host = may_be_host && is_host(&self.run, is_path);
         let is_scheme = c == ':' && SCHEMES.iter().any(|scheme| ends_with_word(&self.run, scheme));
         let has_slashes = c == '/' && self.run.is_empty() && self.before[1] == '/' && !self.before[0].is_alphanumeric();
+        let has_port = self.before[0].is_ascii_alphabetic() && self.before[1] == ':' && self.run.parse::<u16>().is_ok();
+        self.encloses_tag |= self.has_opener && c == '<';
+        self.has_opener |= self.is_address && "([{\"'".contains(c);
         self.is_absolute |= is_scheme && self.before[1] == '\0' || has_slashes && self.before[0] == ':';
         self.is_address |= is_scheme
             || has_slashes
-            || is_path && (is_host || self.expects_path)
+            || is_path && (is_host || has_port || self.expects_path)
             || c == '=' && self.has_query
             || c == '(' && self.run.eq_ignore_ascii_case("url");
         self.has_host |= is_host && c != '@';

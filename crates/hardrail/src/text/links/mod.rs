@@ -41,6 +41,8 @@ pub(crate) struct Links {
     /// The words that have ended, and whether the first was an absolute address.
     words: usize,
     opens_with_address: bool,
+    /// The end of a JSON string has cut an address short since the last space.
+    follows_cut_address: bool,
     /// The characters since the present link began.
     depth: usize,
 }
@@ -59,7 +61,9 @@ impl Links {
             let was_address = self.word.is_address();
             let ends_string = self.json.feed(c, was_address, self.medium == Medium::Page);
             let ends_link = self.markdown.feed(c, was_address);
-            let ends_tag = self.html.feed(c, was_address);
+            let ends_tag = self.html.feed(c, was_address) && !self.word.encloses_tag();
+            self.follows_cut_address =
+                !c.is_ascii_whitespace() && (self.follows_cut_address || ends_string && was_address);
             if c.is_ascii_whitespace() && !self.word.is_empty() {
                 self.opens_with_address |= self.words == 0 && (self.word.is_absolute() || is_address && was_address);
                 self.words += 1;
@@ -91,6 +95,7 @@ impl Links {
     pub fn would_hold(&self, is_contact: bool, after: &str, done: bool) -> Result<bool, Starved> {
         if !self.is_inside() {
             return Ok(self.word.ends_in_host()
+                || self.medium == Medium::Page && self.follows_cut_address && !self.json.is_in_string()
                 || hosts::follows(after, done)?
                 || self.word.is_in_angle() && after.starts_with(':')
                 || self.markdown.is_definition(after, done)?);
