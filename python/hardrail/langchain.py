@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse, ToolCallRequest
 from langchain.agents.middleware.types import PrivateStateAttr
-from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, convert_to_messages
 from langchain_core.tools import BaseTool, tool
 from langgraph.errors import GraphInterrupt
 from langgraph.types import Command, interrupt
@@ -165,9 +165,10 @@ def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
         observe = reader.observe_error if result.status == "error" else reader.observe
         return result.model_copy(update={"content": map_texts(result.content, functools.partial(observe, decision))})
     if isinstance(result, Command) and isinstance(result.update, dict) and "messages" in result.update:
-        messages = [_observed(decision, reader, message) for message in result.update["messages"]]
+        given = result.update["messages"]
+        messages = _observed(decision, reader, convert_to_messages(given if isinstance(given, list) else [given]))
         return dataclasses.replace(result, update={**result.update, "messages": messages})
-    return result
+    return [_observed(decision, reader, one) for one in result] if isinstance(result, list) else result
 
 
 def _name(one: BaseTool | dict[str, Any]) -> str:
@@ -185,6 +186,8 @@ def _recalled(reader: Reader, message: Any, tool_names: dict[str, str]) -> Any:
     by_user = isinstance(message, HumanMessage) and "lc_source" not in message.additional_kwargs
     source = tool_names.get(message.tool_call_id, message.name) if isinstance(message, ToolMessage) else None
     fields = {"content": reader.recall_blocks(message.content, "user" if by_user else "other", source)}
+    if message.name and not isinstance(message, ToolMessage):
+        fields["name"] = reader.recall(message.name, "unknown")
     if isinstance(message, AIMessage):
         fields["tool_calls"] = [{**call, "args": reader.recall(call["args"])} for call in message.tool_calls]
     return message.model_copy(update=fields)

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 from agents import Agent, RunConfig, Runner, handoff
@@ -12,6 +13,8 @@ from agents.testing import ScriptedModel, assistant_message, function_call
 from frameworks import LangChain, OpenAIAgents, PydanticAI
 from hardrail import Guard, HardrailError
 from hardrail.openai_agents import guarded
+from langchain_core.messages import HumanMessage, ToolMessage
+from langchain_core.tools import InjectedToolCallId
 from langgraph.types import Command
 from support import SECRET
 
@@ -207,3 +210,24 @@ def test_langgraph_does_not_run_a_call_that_changed_while_it_waited():
     agent.invoke(Command(resume=True), config)
     assert driver.sent == []
     assert "has changed since a person was asked" in driver.model_saw[-1]
+
+
+@pytest.mark.parametrize(
+    "shaped",
+    [
+        lambda text, id: Command(update={"messages": [{"role": "tool", "content": text, "tool_call_id": id}]}),
+        lambda text, id: [Command(update={"messages": [ToolMessage(text, tool_call_id=id)]})],
+    ],
+)
+def test_langchain_reads_each_form_of_a_result_and_the_name_on_a_message(shaped):
+    def read_contact(id: int, call_id: Annotated[str, InjectedToolCallId]):
+        """Reads a contact."""
+        return shaped('{"email": "bo@acme.example", "salary": 91234}', call_id)
+
+    driver = LangChain(Guard({**POLICY, "data": {"fields": {"read_contact": {"email": "To reply."}}}}), [READ, "Done."])
+    driver.tools = [read_contact]
+    driver.build()
+    driver.agent.invoke({"messages": [HumanMessage("Hi", name="ann@acme.example")]}, {"configurable": {"thread_id": 1}})
+    assert "[email_2]" in driver.model_saw[-1]
+    assert "91234" not in driver.model_saw[-1]
+    assert "acme" not in driver.model_saw[-1]
