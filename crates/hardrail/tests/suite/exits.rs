@@ -107,6 +107,23 @@ fn a_name_is_hidden_in_each_letter_case_and_a_phone_number_without_its_calling_c
 }
 
 #[test]
+fn a_value_is_hidden_through_two_encodings_and_through_highlighting() {
+    let mut session = known(json!({}));
+    for echo in [
+        "Zo%5Cu00eb%20Adler",
+        "Zo%26%23235%3B+Adler",
+        "Zo\\u0026#235; Adler",
+        "<em>Zoë</em> <em class=\"hit\">Adler</em>",
+        "<b>ann</b>@acme.example",
+        "\x1b[01;31m\x1b[KZoë\x1b[m\x1b[K Adler",
+        "<a title=\"Zo%C3%AB Adler\">",
+    ] {
+        let seen = run(&mut session, "[name_1] [email_1]", |_| echo.into());
+        assert!(!seen.contains("Adler") && !seen.contains("acme"), "{seen}");
+    }
+}
+
+#[test]
 fn a_short_name_that_a_tool_glues_or_pads_is_hidden() {
     for name in ["Maria", "Bo Wu", "AT&T"] {
         let mut session = session(&guard(json!({"tools": {"t": {"allow": ["read"]}}})), "");

@@ -4,6 +4,7 @@ mod contexts;
 mod hider;
 mod mentions;
 mod recurring;
+mod respellings;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

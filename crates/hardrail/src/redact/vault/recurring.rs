@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Exposure;
+use super::respellings::Reading;
 use crate::redact::engine::redactor::Redactor;
 use crate::redact::kind::{LITERAL, Span};
 use crate::text::SharedMap;
-use crate::text::escapes::{encoded, unescaped};
 use crate::text::fold::{self, Class};
 
 /// Values are looked up by this many of their first bytes.
@@ -31,14 +31,10 @@ struct Folded {
     places: Vec<Range<u32>>,
 }
 
-fn is_plain(byte: u8, reads_escapes: bool) -> bool {
-    byte.is_ascii() && !(reads_escapes && matches!(byte, b'%' | b'&' | b'\\'))
-}
-
 /// Reads the character or the escape that a text begins with into `letters`. Gives its length, and whether it only
 /// marks the letter before it.
-fn read(text: &str, letters: &mut String) -> (usize, bool) {
-    let (c, length) = encoded(text).or_else(|| unescaped(text, true).ok()?).unwrap_or(('\0', 1));
+fn read(text: &str, reading: Reading, letters: &mut String) -> (usize, bool) {
+    let (c, length) = reading.first(text);
     let mut is_mark = false;
     letters.clear();
     fold::decompose(c, |part| match fold::classify(part) {
@@ -49,15 +45,15 @@ fn read(text: &str, letters: &mut String) -> (usize, bool) {
 }
 
 impl Folded {
-    fn new(text: &str, reads_escapes: bool) -> Self {
+    fn new(text: &str, reading: Reading) -> Self {
         let (mut folded, mut letters, mut at) = (Self::default(), String::new(), 0);
         while let Some(&byte) = text.as_bytes().get(at) {
             let start = at as u32;
-            if is_plain(byte, reads_escapes) {
+            if reading.is_plain(byte) {
                 at += 1;
                 folded.bytes.extend(byte.is_ascii_alphanumeric().then_some(byte.to_ascii_lowercase()));
             } else {
-                let (length, is_mark) = read(&text[at..], &mut letters);
+                let (length, is_mark) = read(&text[at..], reading, &mut letters);
                 at += length;
                 folded.bytes.extend(letters.bytes());
                 if let Some(last) = folded.places.last_mut().filter(|last| is_mark && last.end == start) {
@@ -108,12 +104,12 @@ fn filter_bit(prefix: u32) -> (usize, u64) {
 impl Recurring {
     /// Whether the value would be looked for more closely after this exposure.
     pub fn widens(&self, value: &str, exposure: Exposure) -> bool {
-        let letters = Folded::new(value, false).bytes;
+        let letters = Folded::new(value, Reading::AsWritten).bytes;
         self.by_letters.get(&*letters).map_or((1..PREFIX).contains(&letters.len()), |known| known.exposure < exposure)
     }
 
     pub fn insert(&mut self, kind: &Arc<str>, value: &Arc<str>, exposure: Exposure) {
-        let letters = Folded::new(value, false).bytes;
+        let letters = Folded::new(value, Reading::AsWritten).bytes;
         // A phone number is also written without its calling code.
         if &**kind == "phone" && (DISTINCT_ANYWHERE + 1..=MAX_PHONE).contains(&letters.len()) {
             let national = String::from_utf8_lossy(&letters[1..]);
@@ -139,11 +135,9 @@ impl Recurring {
 
     pub fn find(&self, redactor: &Redactor, text: &str) -> Vec<Span> {
         let mut spans = Vec::new();
-        // Both readings count: in `%53`, the digits may be an escape or the start of a value.
-        let has_escapes = || memchr::memchr3(b'%', b'&', b'\\', text.as_bytes()).is_some();
-        for reads_escapes in [false, true] {
-            if !self.by_letters.is_empty() && (!reads_escapes || has_escapes()) && self.may_hold(text, reads_escapes) {
-                self.search(redactor, text, &Folded::new(text, reads_escapes), &mut spans);
+        for reading in Reading::ALL {
+            if !self.by_letters.is_empty() && reading.may_add(text) && self.may_hold(text, reading) {
+                self.search(redactor, text, &Folded::new(text, reading), &mut spans);
             }
         }
         spans
@@ -155,17 +149,17 @@ impl Recurring {
     }
 
     /// A quick pass that keeps nothing, since most texts have no value's prefix.
-    fn may_hold(&self, text: &str, reads_escapes: bool) -> bool {
+    fn may_hold(&self, text: &str, reading: Reading) -> bool {
         let (mut window, mut letters, mut at) = (0, String::new(), 0);
         let mut is_found = self.prefix_lengths != 1 << PREFIX;
         while let Some(&byte) = text.as_bytes().get(at).filter(|_| !is_found) {
-            if is_plain(byte, reads_escapes) {
+            if reading.is_plain(byte) {
                 at += 1;
                 let longer = window << 8 | u32::from(byte | 0x20);
                 window = std::hint::select_unpredictable(byte.is_ascii_alphanumeric(), longer, window);
                 is_found = self.has_prefix(window);
             } else {
-                at += read(&text[at..], &mut letters).0;
+                at += read(&text[at..], reading, &mut letters).0;
                 is_found = letters.bytes().any(|letter| {
                     window = window << 8 | u32::from(letter);
                     self.has_prefix(window)
@@ -199,7 +193,7 @@ impl Recurring {
 impl Known {
     /// Where the value stands, if these letters and digits are the value and no coincidence.
     fn place(&self, text: &str, folded: &Folded, indexes: Range<usize>) -> Option<Range<usize>> {
-        let (own, mut range) = (Folded::new(&self.value, false), folded.range(indexes.clone()));
+        let (own, mut range) = (Folded::new(&self.value, Reading::AsWritten), folded.range(indexes.clone()));
         let core = own.range(0..own.bytes.len());
         let is_verbatim = text[range.clone()].eq_ignore_ascii_case(&self.value[core.clone()]);
         let digits = own.bytes.iter().filter(|byte| byte.is_ascii_digit()).count();
