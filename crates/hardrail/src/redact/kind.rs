@@ -53,6 +53,12 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// Whether any of these spans, which are in order, overlaps the range.
+    pub fn any_overlaps(spans: &[Self], range: &Range<usize>) -> bool {
+        let next = spans.get(spans.partition_point(|span| span.range.end <= range.start as u64));
+        next.is_some_and(|span| span.range.start < range.end as u64)
+    }
+
     pub fn new(range: Range<u64>, kind: Kind) -> Self {
         Self { range, kind, has_secret: kind == Kind::SECRET, format: "" }
     }

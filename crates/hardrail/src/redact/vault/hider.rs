@@ -28,9 +28,9 @@ pub(crate) enum Origin<'a> {
 pub(crate) struct Hider<'a> {
     vault: &'a mut Vault,
     origin: Origin<'a>,
-    /// The placeholders in what it has written.
     /// It hides one text that the program will put into its own sentences, and no value with fields.
     pub is_whole_text: bool,
+    /// The placeholders in what it has written.
     shown: Vec<Placeholder>,
     /// Noted at the end, so that a value does not vouch for itself.
     contexts: Vec<u64>,
@@ -75,8 +75,7 @@ impl<'a> Hider<'a> {
         let own: Vec<bool> = mentions.iter().map(|mention| self.is_own(text, mention)).collect();
         let issued: Vec<bool> = mentions.iter().map(|mention| self.vault.has_issued(&mention.placeholder)).collect();
         for ((Mention { range, placeholder }, is_own), is_issued) in mentions.into_iter().zip(own).zip(issued) {
-            let next = spans.get(spans.partition_point(|span| span.range.end <= range.start as u64));
-            if next.is_some_and(|span| span.range.start < range.end as u64) {
+            if Span::any_overlaps(spans, &range) {
                 continue;
             }
             let literal = match self.origin {

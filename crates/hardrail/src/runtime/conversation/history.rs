@@ -1,6 +1,7 @@
 //! Text on its way to the model, and back to the program.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::state::{Change, Conversation};
 use crate::authorize::spec::Afterwards;
 use crate::limits::{admit_text, admit_value};
 use crate::redact::vault::{Entry, Hider, Origin, contexts};
-use crate::redact::{Key, Redactor};
+use crate::redact::{Key, Redactor, Span};
 use crate::runtime::exit::{Destination, Exit, Memory};
 use crate::runtime::voice::Voice;
 use crate::text::parse_json;
@@ -158,13 +159,10 @@ impl Conversation {
     fn hide_long_numbers(&mut self, part: &Value) -> Result<()> {
         match part {
             Value::String(text) => {
-                let found = self.engines.redactor.find(text.as_bytes());
-                let is_found = |range: &Range<usize>| {
-                    let next = found.get(found.partition_point(|span| span.range.end <= range.start as u64));
-                    next.is_some_and(|span| span.range.start < range.end as u64)
-                };
-                let numbers = long_numbers(text).filter(|range| !is_found(range)).map(|range| text[range].to_owned());
-                self.hide("number", &numbers.collect::<Vec<_>>())
+                let found = LazyCell::new(|| self.engines.redactor.find(text.as_bytes()));
+                let unfound = long_numbers(text).filter(|range| !Span::any_overlaps(&found, range));
+                let numbers: Vec<_> = unfound.map(|range| text[range].to_owned()).collect();
+                self.hide("number", &numbers)
             }
             Value::Array(items) => items.iter().try_for_each(|item| self.hide_long_numbers(item)),
             Value::Object(fields) => fields.values().try_for_each(|field| self.hide_long_numbers(field)),
