@@ -123,6 +123,19 @@ def test_a_store_that_fails_allows_nothing():
         assert caught.value.code == "host_failed"
 
 
+def test_a_failed_write_quotes_no_hidden_value():
+    def swap(key, expected, new):
+        raise OSError(f"cannot write {new}")
+
+    store = Bare()
+    session = guard.session(id="a", store=store)
+    session.hide("Ann Lee")
+    store.swap = swap
+    with pytest.raises(HardrailError, match="OSError: cannot write") as caught:
+        session.redact("Ann Lee, ann@acme.example, phone 5550142")
+    assert [value for value in ("Ann Lee", "acme", "5550142") if value in str(caught.value)] == []
+
+
 def test_redis_holds_nothing_readable_and_removes_all_of_an_expired_session(socket):
     client, policy = redis.Redis(unix_socket_path=socket), {"sessions": {"expire_after": "1h", "key_from_env": "K"}}
     session = Guard(policy, env={"K": "made up"}).session(id="a", store=RedisStore(client))

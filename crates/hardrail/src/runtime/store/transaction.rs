@@ -11,6 +11,7 @@ use crate::redact::Redactor;
 use crate::runtime::audit;
 use crate::runtime::conversation::{Conversation, Deferred};
 use crate::runtime::engines::Engines;
+use crate::runtime::local::Local;
 use crate::{Error, ErrorCode, Result};
 
 /// Times that a change is tried against a store which others keep changing.
@@ -151,6 +152,7 @@ impl Transaction {
             }
             // The change is stored, and a later one will shorten the head.
             (Stage::WritingPart(_) | Stage::ShorteningHead(_), _) => self.expire(),
+            (Stage::Committing(replica, _), Failed(cause)) => Err(write_failed(replica.conversation, &cause)),
             (_, Failed(cause)) => Err(store_failed(&Redactor::mask_secrets(&cause))),
             (Stage::Start, _) => self.go(Stage::ReadingHead, self.request(Action::Get)),
             (Stage::ReadingHead, Nothing) => self.begin_anew(None),
@@ -320,6 +322,12 @@ impl Transaction {
 
 fn store_failed(cause: &str) -> Error {
     Error::new(ErrorCode::HostFailed, format!("the session store failed: {cause}"))
+}
+
+/// A database may quote what it was asked to write, and a framework may show the error to its model.
+fn write_failed(mut unstored: Conversation, cause: &str) -> Error {
+    unstored.local = Local::default();
+    store_failed(&unstored.redact(cause).unwrap_or("it could not be written".into()))
 }
 
 fn carry_out(conversation: &Conversation, deferred: Deferred, host: &dyn Host) -> Result<()> {
