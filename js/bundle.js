@@ -29,8 +29,8 @@ const leaveCoreOut = ({ path, resolveDir }) =>
 // Each lies two folders below `engine`, as its source does.
 await build({
   ...options,
-  entryPoints: ["src/entries/*.ts", "src/ai-sdk/index.ts", "src/engines/addon.ts"],
+  entryPoints: ["src/entries/*.ts", "src/ai-sdk/index.ts", "src/sdks/index.ts", "src/engines/addon.ts"],
   outdir: "dist",
-  external: ["node:*", "*.wasm", "*.wasm?module", "../../engine/inlined.js"],
+  external: ["node:*", "*.wasm", "*.wasm?module", "../../engine/inlined.js", "../../engine/on-demand.cjs"],
   plugins: [{ name: "core", setup: (bundler) => bundler.onResolve({ filter: /^\./ }, leaveCoreOut) }],
 });

@@ -1,6 +1,7 @@
 // Everything but `Guard`, which each entry point binds to its engine.
 export { type Args, Decision } from "./decision.js";
 export { HardrailError, NotAllowed, PolicyError, ToolError } from "./errors.js";
+export { type FetchOptions, guardedFetch } from "./fetch.js";
 export type { DigestOptions } from "./guard.js";
 export type { GuardOptions } from "./host.js";
 export type { Generate } from "./reply.js";

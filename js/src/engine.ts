@@ -1,6 +1,6 @@
 import type { Call } from "./calls.js";
 import { fromEngine } from "./errors.js";
-import type { DecisionFields, Opening, Resources, Topic } from "./types.js";
+import type { Caller, DecisionFields, Opening, Resources, Topic } from "./types.js";
 import { plain } from "./values.js";
 
 /** Answers one of the core's questions. */
@@ -32,10 +32,14 @@ export interface SessionEngine extends Callable {
   begin(): SessionEngine;
   stream(hold: boolean): StreamEngine;
   turn(isJson: boolean): StreamEngine;
+  relay(method: string, path: string, body: string, caller: Caller, ask: Ask): StreamEngine;
+  settle(relay: StreamEngine, facts: unknown, ask: Ask): StreamEngine;
   free(): void;
 }
 
 export interface StreamEngine extends Callable {
+  /** The engine's own object. */
+  own: unknown;
   push(chunk: string): string | undefined;
   isBlocked(): boolean;
   free(): void;

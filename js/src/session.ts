@@ -1,6 +1,6 @@
 import { type Call, onSession } from "./calls.js";
 import { type Args, type Decision, restorer, toDecision } from "./decision.js";
-import { only, ToolError } from "./errors.js";
+import { HardrailError, only, ToolError } from "./errors.js";
 import { attempt, type Core, type Eventually, type Link } from "./link.js";
 import { type Generate, rewrite } from "./reply.js";
 import type { Store } from "./store.js";
@@ -44,6 +44,12 @@ export class Session<IsAsync extends boolean = false> {
   constructor(link: Link) {
     this.#link = link;
     this.id = link.id;
+  }
+
+  /** @internal */
+  static expect(session: unknown): void {
+    if (!(session instanceof Session))
+      throw new HardrailError("each conversation needs its own session: pass guard.session()");
   }
 
   /** @internal For an adapter. */
@@ -166,7 +172,12 @@ export class Session<IsAsync extends boolean = false> {
   }
 
   /** @internal Runs a call that has been committed. The log shows an end, however it stops. */
-  static perform<Input>(session: Session<boolean>, decision: Decision, perform: (args: Input) => unknown): unknown {
+  static perform<Input>(
+    session: Session<boolean>,
+    decision: Decision,
+    perform: (args: Input) => unknown,
+    observe = (result: unknown): unknown => session.observe(decision, result),
+  ): unknown {
     const args = decision.args as Input;
     const abandon = (error: unknown): never => {
       // The first failure is the one to report.
@@ -184,7 +195,7 @@ export class Session<IsAsync extends boolean = false> {
       () => perform(args),
       (result) =>
         attempt(
-          () => session.observe(decision, result),
+          () => observe(result),
           (seen) => seen,
           abandon,
         ),

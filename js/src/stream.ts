@@ -27,11 +27,16 @@ export class Chunks {
     throw new HardrailError("the stream has ended", "invalid_state");
   }
 
-  push(chunk: string, isLast = false): string {
-    let text = this.#half + admitText(chunk);
+  /** The chunk without a half pair at its end, which goes ahead of the next one. */
+  whole(chunk: string, isLast = false): string {
+    const text = this.#half + admitText(chunk);
     const endsInHalf = !isLast && (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
     this.#half = endsInHalf ? text.slice(-1) : "";
-    if (endsInHalf) text = text.slice(0, -1);
+    return endsInHalf ? text.slice(0, -1) : text;
+  }
+
+  push(chunk: string, isLast = false): string {
+    const text = this.whole(chunk, isLast);
     return this.handle.use((engine) => engine.push(text)) ?? "";
   }
 

@@ -49,6 +49,14 @@ export interface Resources {
 /** What the core may ask of another language. */
 export type Topic = "now" | "read" | "folders" | "link" | "record";
 
+/** Who makes a request. */
+export interface Caller {
+  /** It wants to be asked for the facts of each call. */
+  has_facts: boolean;
+  /** It is an adapter, which decides each call when it runs it. */
+  runs_tools: boolean;
+}
+
 /** What a binding needs to know of a guard that it has opened. */
 export interface Info {
   variables: string[];
@@ -229,35 +237,70 @@ export interface Consent {
   by: string;
 }
 
+/** How a framework holds a tool's result: as the tool's own value, or as a text or blocks, which may report an error. */
+export type ResultForm = "data" | "content" | "error";
+
+/** Content as the model may read it, if that differs, and the messages that must go before it. */
+export interface Seen {
+  content: unknown;
+  has_changed: boolean;
+  before: unknown[];
+}
+
 /** Who wrote a part of a conversation. */
 export type Author = "user" | "unknown" | "other";
 
-/** The same for a framework's response. It has either an exchange or a delivery. */
+/** The same for a framework's response. Without a delivery, ask again with the messages after the history. */
 export interface TurnStep {
   state: unknown;
-  exchange: Exchange | null;
+  messages: unknown[];
   delivery: Delivery | null;
-}
-
-/** A rejected draft and the feedback on it, which the next request adds to the history. */
-export interface Exchange {
-  draft: string;
-  feedback: string;
 }
 
 /** What takes the place of a response. */
 export interface Delivery {
-  /** Whether the response's tool calls may go on. If not, `text` ends with the fallback. */
+  /** If not, the text ends with the fallback, and nothing follows it. */
   approved: boolean;
-  /** At the end of a stream, only what has not been released yet. */
+  /** Each block as it may be shown, or null. One more follows if the fallback has no other place. */
+  blocks: unknown[];
+  /** The text that a stream has not released yet. */
+  rest: Released[];
+}
+
+/** Text that may now be shown. */
+export interface Released {
+  /** The number of the block that it belongs to. */
+  part: number;
   text: string;
-  outputs: unknown[];
 }
 
 /** The end of a stream. */
 export interface Ending {
   rest: string;
   verdict: Verdict | null;
+}
+
+/** What the host does next. */
+export interface RelayStep {
+  action: RelayAction;
+  /** What the program gets first. */
+  output: string;
+  /** To send, or to give as the whole response. Null stands for the one that the host has. */
+  body: string | null;
+  is_stream: boolean;
+  /** What ends a stream if the provider refuses this request. */
+  otherwise: string | null;
+  calls: ToolCall[];
+  decision: DecisionFields | null;
+}
+
+/** Send and leave the response alone; send, push the response and settle; settle, with the facts of `calls`; raise `decision`; or nothing more. */
+export type RelayAction = "pass" | "send" | "settle" | "wait" | "done";
+
+/** A call with its placeholders restored. */
+export interface ToolCall {
+  tool: string;
+  args: unknown;
 }
 
 /** A value with the place where the policy wrote it. */

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 import json
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
 
-from ._calls import OnSession, OnStream
+from ._calls import Call, OnSession
+from ._errors import HardrailError
+from ._files import Files
 from ._guard import Guard
 from ._host import Handle
-from ._native import SessionEngine, StreamEngine
+from ._native import SessionEngine
 from ._results import Decision
 from ._session import Session
 from ._stores import MemoryStore, Store
-from ._types import Author, Consent, Delivery, Exchange
+from ._types import Author, Consent, ResultForm, Seen
 
 Facts = Callable[[str, dict[str, Any]], Mapping[str, Any]]
 """Gives the host's facts for a tool and its arguments, placeholders restored."""
@@ -28,16 +31,30 @@ class Reader:
     def __init__(self, core: Handle[SessionEngine]) -> None:
         self._core = core
 
-    def recall(self, part: Any, author: Author = "other", tool: str | None = None) -> Any:
-        return self._core.call(OnSession.recall(part, author, tool), (part, False, None))
+    def message(self, content: Any, author: Author = "other") -> tuple[Any, list[Any]]:
+        """A text or blocks as the model may read them, and the messages that must go before them."""
+        return self._seen(content, lambda plain: OnSession.read(plain, author, False))
 
-    def recall_json(self, text: str) -> str:
-        return self._core.call(OnSession.recall_json(text))
+    def content(self, content: Any, author: Author = "other") -> Any:
+        return self.message(content, author)[0]
 
-    def recall_blocks(self, content: Any, author: Author = "other", tool: str | None = None) -> Any:
-        if tool is not None:
-            self.recall(None, tool=tool)
-        return map_texts(content, lambda text: self.recall(text, author))
+    def data(self, value: Any) -> Any:
+        return self._seen(value, lambda plain: OnSession.read(plain, "other", True))[0]
+
+    def observe(self, decision: Decision, result: Any, form: ResultForm = "data") -> Any:
+        call = functools.partial(OnSession.observe_result, decision.tool, decision.ticket, decision.args, form=form)
+        return self._seen(result, call)[0]
+
+    def _seen(self, given: Any, call: Callable[[Any], Call[Seen]]) -> tuple[Any, list[Any]]:
+        files = Files()
+        seen = self._core.call(call(files.as_text(given)))
+        return files.as_bytes(seen.content) if seen.has_changed else given, seen.before
+
+    def note_turn(self) -> None:
+        self._core.call(OnSession.note_turn())
+
+    def note_use(self, tool: str) -> None:
+        self._core.call(OnSession.note_use(tool))
 
     def note_results(self, call_ids: list[str]) -> None:
         self._core.call(OnSession.note_results(call_ids))
@@ -45,28 +62,29 @@ class Reader:
     def admits_hosted(self, tool: str) -> bool:
         return self._core.call(OnSession.admit_hosted(tool))
 
-    def observe(self, decision: Decision, result: Any) -> Any:
-        call = OnSession.observe(decision.tool, decision.ticket, decision.args, result)
-        return self._core.call(call, (result, False, None))
-
-    def observe_error(self, decision: Decision, message: str) -> str:
-        return self._core.call(OnSession.observe_error(decision.tool, decision.ticket, decision.args, message))
-
 
 class Conversation:
     def __init__(self, session: Session, facts: Facts | None) -> None:
-        self.session, self._facts = session, facts
+        if not isinstance(session, Session):
+            raise HardrailError("each conversation needs its own session: pass guard.session()")
+        self.session, self.facts = session, facts
 
     async def read(self, work: Callable[[Reader], T]) -> T:
         """`work` may run more than once, so it must change nothing that it is given."""
         return await self.session._link.run(lambda core: work(Reader(core)))
 
-    async def turn(self, *, is_json: bool) -> Turn:
-        stream = await self.session._link.run(lambda core: Handle(core.native.turn(is_json), core.ask))
-        return Turn(self.session, stream, is_json)
+    async def overhear(self, text: str) -> None:
+        await self.session._call(OnSession.overhear(text))
 
-    async def hear(self, text: str) -> None:
-        await self.session._call(OnSession.hear(text))
+    async def has_turns(self) -> bool:
+        """False for a session that has begun anew since the model was last asked."""
+        return await self.session._call(OnSession.has_turns())
+
+    async def lists(self, tool: str) -> bool:
+        return await self.session._call(OnSession.lists(tool))
+
+    async def commit(self, tool: str, args: dict[str, Any]) -> Decision:
+        return await self.session.acommit(tool, args, await self._known(tool, args))
 
     async def restore_arguments(self, tool: str, args: dict[str, Any]) -> Any:
         return await self.session._call(OnSession.restore_arguments(tool, args))
@@ -82,7 +100,7 @@ class Conversation:
         return await self.session._decide(OnSession.resume(tool, args, facts, call_id, consent), args)
 
     async def _known(self, tool: str, args: dict[str, Any]) -> Mapping[str, Any] | None:
-        return self._facts(tool, await self.session.arestore(args)) if self._facts else None
+        return self.facts(tool, await self.session.arestore(args)) if self.facts else None
 
     async def perform(
         self, decision: Decision, call: Callable[[], Awaitable[T]], observe: Callable[[Reader, T], T]
@@ -113,47 +131,11 @@ class Conversations:
         return Conversation(self._guard.session(routine=self._routine), self._facts)
 
 
-class Turn:
-    """One response of the model: whole, and then perhaps rewritten; or streamed."""
-
-    def __init__(self, session: Session, stream: Handle[StreamEngine], is_json: bool) -> None:
-        self._session, self._stream, self._is_json = session, stream, is_json
-        self._state: object = None
-        self.push = stream.native.push
-        self.exchanges: list[Exchange] = []
-        """What to add to the history before asking the model again."""
-
-    async def submit(self, text: str, outputs: list[Any]) -> Delivery | None:
-        """None if the model is to be asked again."""
-        step = await self._session._call(OnSession.respond(self._state, text, outputs, self._is_json))
-        self._state = step.state
-        self.exchanges += [step.exchange] if step.exchange else []
-        return step.delivery
-
-    async def finish(self, text: str, outputs: list[Any]) -> Delivery:
-        delivery = self._stream.call(OnStream.finish_turn(text, outputs))
-        # The next turn may be another worker's, so what the stream has noted goes to the store now.
-        await self._session._refresh()
-        return delivery
-
-    def may_show(self, text: str) -> bool:
-        return self._stream.call(OnStream.may_show(text))
-
-
 def parse(text: str) -> Any:
     try:
         return json.loads(text)
     except ValueError:
         return text
-
-
-def map_texts(content: Any, change: Callable[[str], Any]) -> Any:
-    """Applies `change` to a text, or to each text in a list of content blocks."""
-    if isinstance(content, list):
-        return [map_texts(block, change) for block in content]
-    if isinstance(content, dict) and isinstance(content.get("text"), str):
-        return {**content, "text": change(content["text"])}
-    return change(content) if isinstance(content, str) else content
 
 
 def with_defaults(args: Mapping[str, Any], properties: Mapping[str, Any]) -> dict[str, Any]:

@@ -69,20 +69,32 @@ def _decisionfields(of: Any) -> t.DecisionFields:
     return t.DecisionFields(of["outcome"], of["rule"], of["reason"], of["instead"], of["tool"], of["preview"], of["ticket"])
 
 
+def _seen(of: Any) -> t.Seen:
+    return t.Seen(of["content"], of["has_changed"], of["before"])
+
+
 def _turnstep(of: Any) -> t.TurnStep:
-    return t.TurnStep(of["state"], of["exchange"] and _exchange(of["exchange"]), of["delivery"] and _delivery(of["delivery"]))
-
-
-def _exchange(of: Any) -> t.Exchange:
-    return t.Exchange(of["draft"], of["feedback"])
+    return t.TurnStep(of["state"], of["messages"], of["delivery"] and _delivery(of["delivery"]))
 
 
 def _delivery(of: Any) -> t.Delivery:
-    return t.Delivery(of["approved"], of["text"], of["outputs"])
+    return t.Delivery(of["approved"], of["blocks"], [_released(item) for item in of["rest"]])
+
+
+def _released(of: Any) -> t.Released:
+    return t.Released(of["part"], of["text"])
 
 
 def _ending(of: Any) -> t.Ending:
     return t.Ending(of["rest"], of["verdict"] and _verdict(of["verdict"]))
+
+
+def _relaystep(of: Any) -> t.RelayStep:
+    return t.RelayStep(of["action"], of["output"], of["body"], of["is_stream"], of["otherwise"], [_toolcall(item) for item in of["calls"]], of["decision"] and _decisionfields(of["decision"]))
+
+
+def _toolcall(of: Any) -> t.ToolCall:
+    return t.ToolCall(of["tool"], of["args"])
 
 
 class OnGuard:
@@ -213,28 +225,48 @@ class OnSession:
         return {"abandon": {"tool": tool, "ticket": ticket}}, _as_it_is
 
     @staticmethod
-    def recall(part: Any, author: t.Author, tool: str | None) -> Call[Any]:
-        return {"recall": {"part": part, "author": author, "tool": tool}}, _as_it_is
+    def observe_result(tool: str | None, ticket: str | None, args: Any, result: Any, form: t.ResultForm) -> Call[t.Seen]:
+        return {"observe_result": {"tool": tool, "ticket": ticket, "args": args, "result": result, "form": form}}, lambda of: _seen(of)
 
     @staticmethod
-    def hear(text: str) -> Call[None]:
-        return {"hear": {"text": text}}, _as_it_is
+    def read(content: Any, author: t.Author, is_data: bool) -> Call[t.Seen]:
+        return {"read": {"content": content, "author": author, "is_data": is_data}}, lambda of: _seen(of)
+
+    @staticmethod
+    def note_use(tool: str) -> Call[None]:
+        return {"note_use": {"tool": tool}}, _as_it_is
+
+    @staticmethod
+    def note_turn() -> Call[None]:
+        return {"note_turn": {}}, _as_it_is
+
+    @staticmethod
+    def has_turns() -> Call[bool]:
+        return {"has_turns": {}}, _as_it_is
+
+    @staticmethod
+    def overhear(text: str) -> Call[None]:
+        return {"overhear": {"text": text}}, _as_it_is
+
+    @staticmethod
+    def lists(tool: str) -> Call[bool]:
+        return {"lists": {"tool": tool}}, _as_it_is
 
     @staticmethod
     def note_results(call_ids: list[str]) -> Call[None]:
         return {"note_results": {"call_ids": call_ids}}, _as_it_is
 
     @staticmethod
-    def recall_json(text: str) -> Call[str]:
-        return {"recall_json": {"text": text}}, _as_it_is
-
-    @staticmethod
     def admit_hosted(tool: str) -> Call[bool]:
         return {"admit_hosted": {"tool": tool}}, _as_it_is
 
     @staticmethod
-    def respond(state: Any, text: str, outputs: list[Any], is_json: bool) -> Call[t.TurnStep]:
-        return {"respond": {"state": state, "text": text, "outputs": outputs, "is_json": is_json}}, lambda of: _turnstep(of)
+    def respond(state: Any, blocks: list[Any], is_json: bool) -> Call[t.TurnStep]:
+        return {"respond": {"state": state, "blocks": blocks, "is_json": is_json}}, lambda of: _turnstep(of)
+
+    @staticmethod
+    def keep_signed(written: list[Any], shown: list[Any]) -> Call[None]:
+        return {"keep_signed": {"written": written, "shown": shown}}, _as_it_is
 
     @staticmethod
     def restore_arguments(tool: str, args: Any) -> Call[Any]:
@@ -259,9 +291,21 @@ class OnStream:
         return {"finish": {}}, lambda of: _ending(of)
 
     @staticmethod
-    def finish_turn(text: str, outputs: list[Any]) -> Call[t.Delivery]:
-        return {"finish_turn": {"text": text, "outputs": outputs}}, lambda of: _delivery(of)
+    def hear(part: int, text: str) -> Call[list[t.Released]]:
+        return {"hear": {"part": part, "text": text}}, lambda of: [_released(item) for item in of]
 
     @staticmethod
-    def may_show(text: str) -> Call[bool]:
-        return {"may_show": {"text": text}}, _as_it_is
+    def hold(part: int) -> Call[None]:
+        return {"hold": {"part": part}}, _as_it_is
+
+    @staticmethod
+    def show(part: int, block: Any) -> Call[Any]:
+        return {"show": {"part": part, "block": block}}, _as_it_is
+
+    @staticmethod
+    def finish_turn(blocks: list[Any]) -> Call[t.Delivery]:
+        return {"finish_turn": {"blocks": blocks}}, lambda of: _delivery(of)
+
+    @staticmethod
+    def next_step() -> Call[t.RelayStep]:
+        return {"next_step": {}}, lambda of: _relaystep(of)

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, HumanMessage
 from langchain_core.messages.ai import add_usage
+from langchain_core.messages.base import merge_content
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable, RunnablePassthrough
 
-from ._adapter import Conversation, Turn
+from ._adapter import Conversation
 from ._link import now
+from ._turn import Shown, StreamedTurn, WholeTurn
 from ._types import Delivery
 
 
@@ -25,7 +27,7 @@ class GuardedModel(BaseChatModel):
     own_tools: set[str]
     is_structured: bool
     model_name: str
-    turns: list[Turn] = []
+    uses: list[object] = []
 
     @property
     def _llm_type(self) -> str:
@@ -38,110 +40,167 @@ class GuardedModel(BaseChatModel):
         """A model with bound tools adds the callbacks of the run around it. In a sequence, that is the sequence's."""
         return RunnablePassthrough[Any]().pipe(self.inner.bind(stop=stop, **options))
 
-    async def _begin(self) -> Turn:
-        self.turns.append(await self.conversation.turn(is_json=self.is_structured))
-        return self.turns[-1]
-
-    def _outputs(self, response: AIMessage) -> list[Any]:
-        return [call for call in response.tool_calls if self.is_structured and call["name"] not in self.own_tools]
-
-    def _draft(self, response: AIMessage) -> tuple[str, list[Any]]:
-        return str(response.text), [call["args"] for call in self._outputs(response)]
-
     def _generate(self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any) -> Any:
-        turn, responses, delivery = now(self._begin()), [], None
+        turn, responses, delivery = self._whole_turn(), [], None
         while delivery is None:
-            responses.append(self._unheard(stop, options).invoke(_with_feedback(messages, turn), _SILENT))
-            delivery = now(turn.submit(*self._draft(responses[-1])))
-        return ChatResult(generations=[ChatGeneration(message=AIMessage(**self._final(turn, responses, delivery)))])
+            responses.append(self._unheard(stop, options).invoke(messages + as_messages(turn.messages), _SILENT))
+            delivery = now(turn.submit(self._blocks(responses[-1], responses[-1].content)))
+        return self._result(responses, delivery)
 
     async def _agenerate(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
     ) -> Any:
-        turn, responses, delivery = await self._begin(), [], None
+        turn, responses, delivery = self._whole_turn(), [], None
         while delivery is None:
-            responses.append(await self._unheard(stop, options).ainvoke(_with_feedback(messages, turn), _SILENT))
-            delivery = await turn.submit(*self._draft(responses[-1]))
-        return ChatResult(generations=[ChatGeneration(message=AIMessage(**self._final(turn, responses, delivery)))])
+            responses.append(await self._unheard(stop, options).ainvoke(messages + as_messages(turn.messages), _SILENT))
+            delivery = await turn.submit(self._blocks(responses[-1], responses[-1].content))
+        return self._result(responses, delivery)
 
     def _stream(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
     ) -> Iterator[ChatGenerationChunk]:
-        streamed = _Streamed(now(self._begin()))
+        streamed = now(self._streamed())
         for chunk in self._unheard(stop, options).stream(messages, _SILENT):
             yield from streamed.push(chunk)
-        yield now(self._finish(streamed))
+        yield from now(self._finish(streamed))
 
     async def _astream(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
     ) -> AsyncIterator[ChatGenerationChunk]:
-        streamed = _Streamed(await self._begin())
+        streamed = await self._streamed()
         async for chunk in self._unheard(stop, options).astream(messages, _SILENT):
             for released in streamed.push(chunk):
                 yield released
-        yield await self._finish(streamed)
+        for released in await self._finish(streamed):
+            yield released
 
-    async def _finish(self, streamed: _Streamed) -> ChatGenerationChunk:
+    def _whole_turn(self) -> WholeTurn:
+        self.uses.append(self)
+        return WholeTurn(self.conversation.session, self.is_structured)
+
+    async def _streamed(self) -> _Streamed:
+        self.uses.append(self)
+        return _Streamed(await StreamedTurn.open(self.conversation.session, self.is_structured, first=1))
+
+    def _is_output(self, call: Any) -> bool:
+        return self.is_structured and call["name"] not in self.own_tools
+
+    def _blocks(self, response: AIMessage, content: Any) -> list[Any]:
+        """First what the provider added beside the content, and last the answers that were given as calls."""
+        extras = {
+            key: value for key, value in response.additional_kwargs.items() if key not in ("parsed", "tool_calls")
+        }
+        outputs = [{"type": "output", "value": call["args"]} for call in response.tool_calls if self._is_output(call)]
+        return [{"type": "extras", "fields": extras}, *_as_blocks(content), *outputs]
+
+    def _result(self, responses: list[AIMessage], delivery: Delivery) -> ChatResult:
+        blocks = [block for block in delivery.blocks[1:] if block and block.get("type") != "output"]
+        content = "".join(block["text"] for block in blocks) if isinstance(responses[-1].content, str) else blocks
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(content, **self._rest(responses, delivery)))])
+
+    async def _finish(self, streamed: _Streamed) -> list[ChatGenerationChunk]:
         response = streamed.response()
-        delivery = await streamed.turn.finish(*self._draft(response))
-        fields = self._final(streamed.turn, [response], delivery)
-        return ChatGenerationChunk(
-            message=AIMessageChunk(**{**fields, "content": delivery.text} if streamed.has_shown else fields)
-        )
+        delivery, shown = await streamed.turn.finish(self._blocks(response, streamed.blocks()))
+        last = AIMessageChunk(content="", **{**self._rest([response], delivery), "id": streamed.id})
+        return [*streamed.chunks(shown), ChatGenerationChunk(message=last)]
 
-    def _final(self, turn: Turn, responses: list[AIMessage], delivery: Delivery) -> dict[str, Any]:
+    def _rest(self, responses: list[AIMessage], delivery: Delivery) -> dict[str, Any]:
+        """All of the message but its content."""
         response = responses[-1]
-        for call, args in zip(self._outputs(response), delivery.outputs, strict=False):
-            call["args"] = args
-        extras = {key: value for key, value in response.additional_kwargs.items() if key != "tool_calls"}
+        outputs = (block["value"] for block in delivery.blocks if block and block.get("type") == "output")
+        calls = response.tool_calls if delivery.approved else []
         return {
-            "content": _content(_blocks(turn, response), delivery.text),
-            "tool_calls": response.tool_calls if delivery.approved else [],
+            "id": _own_id(response),
+            "tool_calls": [{**call, "args": next(outputs)} if self._is_output(call) else call for call in calls],
             "invalid_tool_calls": response.invalid_tool_calls if delivery.approved else [],
-            "additional_kwargs": {
-                key: value for key, value in extras.items() if key != "parsed" and turn.may_show(_words(value))
-            },
+            "additional_kwargs": (delivery.blocks[0] or {}).get("fields", {}),
             "response_metadata": {key: value for key, value in response.response_metadata.items() if key != "logprobs"},
             "usage_metadata": functools.reduce(add_usage, [one.usage_metadata for one in responses]),
         }
 
 
 _SILENT: Any = {"callbacks": []}
+_CALLS = ("tool_use", "function_call", "custom_tool_call", "tool_call", "tool_call_chunk")
 
 
 class _Streamed:
-    def __init__(self, turn: Turn) -> None:
-        self.turn, self.has_shown, self._chunks = turn, False, list[Any]()
+    """Sorts the chunks' content into blocks, numbered from 1, and makes chunks of what is shown."""
+
+    def __init__(self, turn: StreamedTurn) -> None:
+        self.turn, self._chunks, self._pieces = turn, list[Any](), list[list[Any]]()
+        self._numbers: dict[object, int] = {}
+        self._is_plain, self._provider = True, dict[str, Any]()
+        self.id: str | None = None
 
     def push(self, chunk: Any) -> Iterator[ChatGenerationChunk]:
-        self._chunks.append(chunk)
-        if released := self.turn.push(str(chunk.text)):
-            # Reasoning must stay ahead of the text, and is whole by now.
-            before, self.has_shown = [] if self.has_shown else _blocks(self.turn, self.response()), True
-            yield ChatGenerationChunk(message=AIMessageChunk(content=_content(before, released)))
+        if not self._chunks:
+            self.id = _own_id(chunk)
+        self._chunks.append(chunk.model_copy(update={"content": ""}))
+        self._provider |= {key: chunk.response_metadata[key] for key in _PROVIDER if key in chunk.response_metadata}
+        self._is_plain &= isinstance(chunk.content, str) or not chunk.content
+        for piece in _as_blocks(chunk.content):
+            part = self._number(piece)
+            self._pieces[part - 1].append(piece)
+            if piece.get("type") in _CALLS:
+                self.turn.hold(part)
+            elif piece.get("type") == "text" and piece.get("text"):
+                yield from self.chunks(self.turn.hear(part, piece["text"], self._block))
+
+    def _number(self, piece: Any) -> int:
+        """Pieces with one index are one block. Text with none continues the text before it."""
+        is_text, last = piece.get("type") == "text", len(self._pieces)
+        if "index" not in piece and is_text and last and self._pieces[-1][0].get("type") == "text":
+            return last
+        if (number := self._numbers.setdefault(piece.get("index", (last,)), last + 1)) > last:
+            self._pieces.append([])
+        return number
+
+    def _block(self, part: int) -> Any:
+        pieces: Any = [[{**piece, "index": 0}] for piece in self._pieces[part - 1]]
+        merged: Any = merge_content(*pieces)
+        block = {key: value for piece in reversed(merged) for key, value in piece.items() if key != "index"}
+        return {**block, **self._index(part)}
+
+    def _index(self, part: int) -> dict[str, Any]:
+        first = self._pieces[part - 1][0] if part <= len(self._pieces) else {}
+        return {"index": first.get("index", part - 1)}
+
+    def _empty_text(self, part: int) -> dict[str, Any]:
+        """The text of a block comes ahead of its other fields. They keep the order in which they are sent back."""
+        first = self._pieces[part - 1][0] if part <= len(self._pieces) else {}
+        known: dict[str, Any] = {
+            key: [] for key, value in first.items() if isinstance(value, list) or key in ("type", "text")
+        }
+        return {**known, "type": "text", "text": "", **self._index(part)}
+
+    def blocks(self) -> list[Any]:
+        return [self._block(part + 1) for part in range(len(self._pieces))]
+
+    def chunks(self, shown: Iterable[Shown]) -> Iterator[ChatGenerationChunk]:
+        for part, text, block in shown:
+            block = self._empty_text(part) if block is None else block
+            content = text if self._is_plain else [{**block, "text": text} if block.get("type") == "text" else block]
+            if content and block.get("type") != "output":
+                message = AIMessageChunk(content=content, id=self.id, response_metadata=self._provider)
+                yield ChatGenerationChunk(message=message)
 
     def response(self) -> Any:
         first, *rest = self._chunks or [AIMessageChunk(content="")]
         return first + rest if rest else first
 
 
-def _blocks(turn: Turn, response: AIMessage) -> list[Any]:
-    """The content beside the text. Tool calls are written anew from `tool_calls`."""
-    blocks = [block for block in response.content if isinstance(block, dict)]
-    kept = [block for block in blocks if block.get("type") not in ("text", "tool_use", "tool_call", "function_call")]
-    return [block for block in kept if turn.may_show(_words(block))]
+_PROVIDER = ("model_provider", "output_version")
 
 
-def _content(blocks: list[Any], text: str) -> Any:
-    return [*blocks, *([{"type": "text", "text": text}] if text else [])] if blocks else text
+def _own_id(message: AIMessage) -> str | None:
+    """The provider's id, and not that of the unheard run."""
+    return None if (message.id or "").startswith("lc_") else message.id
 
 
-def _words(value: Any) -> str:
-    """The readable texts in a provider's block."""
-    if isinstance(value, dict):
-        value = [value[key] for key in ("text", "thinking", "reasoning", "refusal", "summary") if key in value]
-    return "\n\n".join(map(_words, value)) if isinstance(value, list) else value if isinstance(value, str) else ""
+def _as_blocks(content: Any) -> list[Any]:
+    parts = content if isinstance(content, list) else [content]
+    return [{"type": "text", "text": part} if isinstance(part, str) else part for part in parts if part]
 
 
-def _with_feedback(messages: list[BaseMessage], turn: Turn) -> list[BaseMessage]:
-    return messages + [said for one in turn.exchanges for said in (AIMessage(one.draft), HumanMessage(one.feedback))]
+def as_messages(messages: list[Any]) -> list[BaseMessage]:
+    return [(AIMessage if one["role"] == "assistant" else HumanMessage)(one["content"]) for one in messages]

@@ -1,51 +1,50 @@
-"""The model that the OpenAI Agents adapter puts in front of the real one."""
+"""The model that the OpenAI Agents adapter puts in front of the real one.
+
+Its items and events are those of the Responses format, which the core knows.
+"""
 
 from __future__ import annotations
 
 import dataclasses
-import itertools
+import json
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from agents import FunctionTool, Model, ModelResponse, ModelSettings, Tool, Usage
-from openai.types import responses
+from openai._models import construct_type
+from openai.types.responses import ResponseOutputItem, ResponseStreamEvent
+from pydantic_core import to_json
 
-from ._adapter import Conversation, Reader, Turn
+from ._adapter import Conversation
+from ._relay import Relay
 
-LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
-QUIET_EVENTS = ("response.created", "response.in_progress", "response.queued", "error")
+_LAST_EVENTS = ("response.completed", "response.incomplete")
 
 
 class GuardedModel(Model):
     def __init__(self, inner: Model, conversation: Conversation) -> None:
         self._inner, self._conversation = inner, conversation
-        self.was_used = False
+        self.requests = 0
+        for name in (
+            "get_default_model_settings",
+            "_get_request_settings",
+            "get_live_input_mode",
+            "get_retry_advice",
+            "_cleanup_on_run_end",
+            "close",
+            "_supports_default_prompt_cache_key",
+        ):
+            if hasattr(inner, name):
+                setattr(self, name, getattr(inner, name))
 
-    def get_default_model_settings(self) -> ModelSettings | None:
-        return self._inner.get_default_model_settings()
-
-    def get_retry_advice(self, request: Any) -> Any:
-        return self._inner.get_retry_advice(request)
-
-    async def close(self) -> None:
-        await self._inner.close()
-
-    async def _begin(
-        self, system: str | None, items: Any, settings: ModelSettings, tools: list[Tool], schema: Any
-    ) -> tuple[Turn, list[Any]]:
-        """The turn, and the leading arguments for the real model."""
-        self.was_used = True
-        items = [{"role": "user", "content": items}] if isinstance(items, str) else items
-        names = {item.get("call_id"): item["name"] for item in items if "name" in item}
-
-        def seen(reader: Reader) -> list[Any]:
-            reader.note_results([item["call_id"] for item in items if "call_id" in item and "output" in item])
-            history = [_recalled(reader, item, names) for item in items]
-            offered = [tool for tool in tools if isinstance(tool, FunctionTool) or reader.admits_hosted(tool.name)]
-            return [reader.recall(system), history, settings, offered, schema]
-
-        leading = await self._conversation.read(seen)
-        return await self._conversation.turn(is_json=schema is not None and not schema.is_plain_text()), leading
+    async def _open(self, request: dict[str, Any], tools: list[Tool], schema: Any) -> tuple[Relay, list[Tool]]:
+        self.requests += 1
+        offered = await self._conversation.read(
+            lambda reader: [tool for tool in tools if isinstance(tool, FunctionTool) or reader.admits_hosted(tool.name)]
+        )
+        is_json = schema is not None and not schema.is_plain_text()
+        body = _dumped({**request, "text": {"format": {"type": "json_schema" if is_json else "text"}}})
+        return await Relay.open(self._conversation, ("POST", "/responses", body), runs_tools=True), offered
 
     async def get_response(
         self,
@@ -57,22 +56,20 @@ class GuardedModel(Model):
         *rest: Any,
         **options: Any,
     ) -> ModelResponse:
-        turn, (system, history, *others) = await self._begin(
-            system_instructions, input, model_settings, tools, output_schema
-        )
-        usage = Usage()
-        while True:
-            response = await self._inner.get_response(system, history, *others, *rest, **options)
+        request, usage = _request(system_instructions, input, options), Usage()
+        relay, tools = await self._open(request, tools, output_schema)
+        while relay.goes_on():
+            system, history, sent = _sent(relay, request, options)
+            response = await self._inner.get_response(
+                system, history, model_settings, tools, output_schema, *rest, **sent
+            )
             usage.add(response.usage)
-            if delivery := await turn.submit(_text(response.output), []):
-                output = _output(turn, response.output, delivery.text, delivery.approved)
-                return dataclasses.replace(response, output=output, usage=usage)
-            last = turn.exchanges[-1]
-            history = [
-                *history,
-                {"role": "assistant", "content": last.draft},
-                {"role": "user", "content": last.feedback},
-            ]
+            relay.push(_dumped({"id": response.response_id, "output": response.output}))
+            await relay.settle()
+        output: Any = response.output
+        if relay.step.body is not None:
+            output = construct_type(type_=list[ResponseOutputItem], value=json.loads(relay.step.body)["output"])
+        return dataclasses.replace(response, output=output, usage=usage)
 
     async def stream_response(
         self,
@@ -84,95 +81,47 @@ class GuardedModel(Model):
         *rest: Any,
         **options: Any,
     ) -> AsyncIterator[Any]:
-        """The raw text recurs in many events, so all that could hold any are dropped and made anew."""
-        turn, leading = await self._begin(system_instructions, input, model_settings, tools, output_schema)
-        events = _Events()
-        event: Any
-        async for event in self._inner.stream_response(*leading, *rest, **options):
-            if event.type == "response.output_text.delta":
-                guarded = events.text(turn.push(event.delta), event.item_id, event.output_index)
-            elif event.type in LAST_EVENTS:
-                delivery = await turn.finish(_text(event.response.output), [])
-                output = _output(turn, event.response.output, "".join(events.shown) + delivery.text, delivery.approved)
-                response = event.response.model_copy(update={"output": output})
-                guarded = events.ending(delivery.text, event.model_copy(update={"response": response}))
-            else:
-                guarded = iter([event] if event.type in QUIET_EVENTS else [])
-            for one in guarded:
-                yield one
+        request = {**_request(system_instructions, input, options), "stream": True}
+        relay, tools = await self._open(request, tools, output_schema)
+        while relay.goes_on():
+            system, history, sent = _sent(relay, request, options)
+            events = self._inner.stream_response(system, history, model_settings, tools, output_schema, *rest, **sent)
+            last = None
+            async for event in events:
+                last = event if event.type in _LAST_EVENTS else last
+                for guarded in _events(relay.push(f"data: {_dumped(event)}\n\n"), last):
+                    yield guarded
+            for guarded in _events(await relay.settle(), last):
+                yield guarded
 
 
-def _recalled(reader: Reader, item: dict[str, Any], tool_names: dict[str, str]) -> dict[str, Any]:
-    item = dict(item)
-    if "content" in item and item.get("type") != "reasoning":
-        item["content"] = reader.recall_blocks(item["content"], "user" if item.get("role") == "user" else "other")
-    if isinstance(item.get("arguments"), str):
-        item["arguments"] = reader.recall_json(item["arguments"])
-    if "output" in item:
-        item["output"] = reader.recall_blocks(item["output"], tool=tool_names.get(item.get("call_id", "")))
-    return item
+def _dumped(value: Any) -> str:
+    def plain(model: Any) -> Any:
+        if isinstance(model, list | dict):
+            return [*map(plain, model)] if isinstance(model, list) else {key: plain(one) for key, one in model.items()}
+        if not hasattr(model, "model_dump"):
+            return model
+        return model.model_dump(mode="json", by_alias=True, exclude_unset=True, warnings=False)
+
+    return to_json(plain(value)).decode()
 
 
-def _output(turn: Turn, items: list[Any], said: str, approved: bool) -> list[Any]:
-    """The first message takes all the text. A rejected response calls no tool."""
-    output, may_show = [], turn.may_show
-    first: Any = next((item for item in items if _text([item])), None)
-    for item in items:
-        if item is first:
-            text = responses.ResponseOutputText(type="output_text", text=said, annotations=[])
-            if said.startswith(_text([item])):
-                text.annotations = getattr(item.content[0], "annotations", [])
-            output.append(item.model_copy(update={"content": [text]}))
-        elif item.type == "message":
-            refusals = [part for part in item.content if part.type == "refusal" and may_show(part.refusal)]
-            output += [item.model_copy(update={"content": refusals})] if refusals else []
-        elif item.type == "reasoning":
-            is_clean = all(may_show(part.text) for part in [*item.summary, *(item.content or [])])
-            output.append(item if is_clean else item.model_copy(update={"summary": [], "content": None}))
-        elif approved:
-            output.append(item)
-    return output
+def _request(system: str | None, history: Any, options: dict[str, Any]) -> dict[str, Any]:
+    stored = {
+        "conversation": options.get("conversation_id"),
+        "previous_response_id": options.get("previous_response_id"),
+    }
+    return {"instructions": system, "input": history, "prompt": options.get("prompt"), **stored}
 
 
-def _text(items: list[Any]) -> str:
-    parts = [part for item in items if item.type == "message" for part in item.content]
-    return "".join(part.text for part in parts if part.type == "output_text")
+def _sent(relay: Relay, request: dict[str, Any], options: dict[str, Any]) -> tuple[str | None, Any, dict[str, Any]]:
+    sent = request if relay.step.body is None else json.loads(relay.step.body)
+    return sent["instructions"], sent["input"], {**options, "prompt": sent["prompt"]} if sent["prompt"] else options
 
 
-class _Events:
-    """The events of a guarded response."""
-
-    def __init__(self) -> None:
-        self._numbers = itertools.count(2)
-        self._place: dict[str, Any] | None = None
-        self.shown: list[str] = []
-
-    def _make(self, kind: Any, name: str, **fields: Any) -> Any:
-        return kind(type=f"response.{name}", sequence_number=next(self._numbers), **fields)
-
-    def text(self, delta: str, item_id: str, index: int) -> Iterator[Any]:
-        if delta and self._place is None:
-            self._place = {"item_id": item_id, "output_index": index, "content_index": 0}
-            item = {"id": item_id, "type": "message", "role": "assistant", "status": "in_progress", "content": []}
-            yield self._make(responses.ResponseOutputItemAddedEvent, "output_item.added", item=item, output_index=index)
-            part = {"type": "output_text", "text": "", "annotations": []}
-            yield self._make(responses.ResponseContentPartAddedEvent, "content_part.added", part=part, **self._place)
-        if delta and self._place:
-            self.shown.append(delta)
-            yield self._make(
-                responses.ResponseTextDeltaEvent, "output_text.delta", delta=delta, logprobs=[], **self._place
-            )
-
-    def ending(self, rest: str, last: Any) -> Iterator[Any]:
-        for index, item in enumerate(last.response.output):
-            if text := _text([item]):
-                yield from self.text(rest, item.id, index)
-                place, part = self._place or {}, item.content[0]
-                yield self._make(responses.ResponseTextDoneEvent, "output_text.done", text=text, logprobs=[], **place)
-                yield self._make(responses.ResponseContentPartDoneEvent, "content_part.done", part=part, **place)
-            else:
-                yield self._make(
-                    responses.ResponseOutputItemAddedEvent, "output_item.added", item=item, output_index=index
-                )
-            yield self._make(responses.ResponseOutputItemDoneEvent, "output_item.done", item=item, output_index=index)
-        yield last
+def _events(stream: str, last: Any) -> Iterator[Any]:
+    for line in stream.split("\n"):
+        if line.startswith("data: "):
+            event: Any = construct_type(type_=ResponseStreamEvent, value=json.loads(line[6:]))
+            # The model's own last event may carry a decision for the runner.
+            yield last.model_copy(update=dict(event)) if event.type in _LAST_EVENTS else event

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -11,32 +10,24 @@ from typing import Any
 
 from pydantic_ai import RunContext
 from pydantic_ai.messages import (
-    BaseToolCallPart,
     BaseToolReturnPart,
-    BinaryContent,
-    FileUrl,
     ModelMessage,
-    ModelRequest,
     ModelResponse,
-    ModelResponsePart,
     ModelResponseStreamEvent,
     PartDeltaEvent,
     PartStartEvent,
-    TextContent,
     TextPart,
     TextPartDelta,
-    ThinkingPart,
     ToolCallPart,
-    UserPromptPart,
 )
 from pydantic_ai.models import Model, ModelRequestContext, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
-from pydantic_core import to_jsonable_python
 
-from ._adapter import Conversation, Reader, Turn
-from ._types import Delivery
+from ._adapter import Conversation, Reader
+from ._pydantic_ai_parts import Answer, as_messages, recalled
+from ._turn import Shown, StreamedTurn, WholeTurn
 
 Settings = ModelSettings | None
 
@@ -50,13 +41,13 @@ class GuardedModel(WrapperModel):
         self, messages: list[ModelMessage], model_settings: Settings, model_request_parameters: ModelRequestParameters
     ) -> ModelResponse:
         history, parameters = await self._prepared(messages, model_request_parameters)
-        answer, usage = await self._answer(parameters), RequestUsage()
+        turn, usage = WholeTurn(self._conversation.session, _is_json(parameters)), RequestUsage()
         while True:
-            response = await self.wrapped.request([*history, *answer.feedback()], model_settings, parameters)
+            response = await self.wrapped.request([*history, *as_messages(turn.messages)], model_settings, parameters)
             usage += response.usage
-            if delivery := await answer.turn.submit(*answer.draft(response)):
-                text = [TextPart(delivery.text)] if delivery.text else []
-                parts = [*answer.leading(response), *text, *answer.calls(response, delivery)]
+            answer = Answer(response, parameters)
+            if delivery := await turn.submit(answer.blocks()):
+                parts = [answer.part(number, block) for number, block in enumerate(delivery.blocks) if block]
                 return replace(response, parts=parts, usage=usage)
 
     @asynccontextmanager
@@ -70,7 +61,7 @@ class GuardedModel(WrapperModel):
         history, parameters = await self._prepared(messages, model_request_parameters)
         async with self.wrapped.request_stream(history, model_settings, parameters, run_context) as inner:
             used = inner.model_request_parameters
-            yield _GuardedStream(used, inner, await self._answer(used))
+            yield _GuardedStream(used, inner, await StreamedTurn.open(self._conversation.session, _is_json(used)))
 
     async def count_tokens(
         self, messages: list[ModelMessage], model_settings: Settings, model_request_parameters: ModelRequestParameters
@@ -89,98 +80,57 @@ class GuardedModel(WrapperModel):
         def seen(reader: Reader) -> tuple[list[ModelMessage], ModelRequestParameters]:
             results = [part for message in messages for part in message.parts if isinstance(part, BaseToolReturnPart)]
             reader.note_results([part.tool_call_id for part in results])
-            recalled = functools.partial(_part, reader)
-            history = [replace(message, parts=[*map(recalled, message.parts)]) for message in list[Any](messages)]
-            for request in (message for message in history if isinstance(message, ModelRequest)):
-                request.instructions = reader.recall(request.instructions)
-            instructions = parameters.instruction_parts and [*map(recalled, parameters.instruction_parts)]
             hosted = [tool for tool in parameters.native_tools if reader.admits_hosted(tool.kind)]
+            history = [one for message in messages for one in recalled(reader, message)]
+            instructions = parameters.instruction_parts and [
+                replace(part, content=reader.content(part.content)) for part in parameters.instruction_parts
+            ]
             return history, replace(parameters, instruction_parts=instructions, native_tools=hosted)
 
         return await self._conversation.read(seen)
 
-    async def _answer(self, parameters: ModelRequestParameters) -> _Answer:
-        is_json = parameters.output_object is not None and parameters.output_mode != "tool"
-        return _Answer(await self._conversation.turn(is_json=is_json), parameters)
 
-
-def _part(reader: Reader, part: Any) -> Any:
-    if isinstance(part, BaseToolCallPart):
-        return replace(
-            part, args=reader.recall_json(part.args) if isinstance(part.args, str) else reader.recall(part.args)
-        )
-    # Reasoning is signed, and the model wrote it from redacted text.
-    if isinstance(part, ThinkingPart) or not hasattr(part, "content"):
-        return part
-    if isinstance(part, BaseToolReturnPart):
-        reader.recall(None, tool=part.tool_name)
-    return replace(part, content=_content(reader, part.content, isinstance(part, UserPromptPart)))
-
-
-def _content(reader: Reader, content: Any, is_prompt: bool) -> Any:
-    if isinstance(content, list | tuple):
-        return [_content(reader, item, is_prompt) for item in content]
-    if isinstance(content, TextContent):
-        return replace(content, content=_content(reader, content.content, is_prompt))
-    if isinstance(content, BinaryContent | FileUrl) or is_prompt and not isinstance(content, str):
-        return content
-    if is_prompt:
-        return reader.recall(content, "unknown")
-    return reader.recall(to_jsonable_python(content, fallback=str, bytes_mode="base64"))
-
-
-class _Answer:
-    """Takes a response apart for its turn, and puts it together again."""
-
-    def __init__(self, turn: Turn, parameters: ModelRequestParameters) -> None:
-        self.turn, self._output_tools = turn, {tool.name for tool in parameters.output_tools}
-
-    def feedback(self) -> Iterator[ModelMessage]:
-        for one in self.turn.exchanges:
-            yield from (ModelResponse([TextPart(one.draft)]), ModelRequest([UserPromptPart(one.feedback)]))
-
-    def draft(self, response: ModelResponse) -> tuple[str, list[Any]]:
-        text = "".join(part.content for part in response.parts if isinstance(part, TextPart))
-        return text, [call.args_as_dict() for call in response.tool_calls if call.tool_name in self._output_tools]
-
-    def leading(self, response: ModelResponse) -> list[ModelResponsePart]:
-        parts = [part for part in response.parts if not isinstance(part, TextPart | ToolCallPart)]
-        return [part for part in parts if not isinstance(part, ThinkingPart) or self.turn.may_show(part.content)]
-
-    def calls(self, response: ModelResponse, delivery: Delivery) -> list[ToolCallPart]:
-        outputs, calls = iter(delivery.outputs), response.tool_calls if delivery.approved else []
-        return [replace(call, args=next(outputs)) if call.tool_name in self._output_tools else call for call in calls]
+def _is_json(parameters: ModelRequestParameters) -> bool:
+    return parameters.output_object is not None and parameters.output_mode != "tool"
 
 
 @dataclass
 class _GuardedStream(StreamedResponse):
     _inner: StreamedResponse
-    _answer: _Answer
+    _turn: StreamedTurn
 
     async def _get_event_iterator(self) -> AsyncIterator[ModelResponseStreamEvent]:
-        answer, parts, sent, has_shown = self._answer, self._parts_manager, 0, False
-
-        def emit(text: str, is_last: bool) -> Iterator[ModelResponseStreamEvent]:
-            nonlocal sent, has_shown
-            # Reasoning stays ahead of the text, and is whole once the text begins.
-            leading = answer.leading(self._inner.get()) if is_last or not has_shown else []
-            yield from (parts.handle_part(vendor_part_id=None, part=part) for part in leading[sent:])
-            sent, has_shown = max(sent, len(leading)), True
-            yield from parts.handle_text_delta(vendor_part_id="text", content=text) if text else ()
-
         async for event in self._inner:
             self._usage = self._inner.usage
-            if released := answer.turn.push(_text_of(event)):
-                for guarded in emit(released, False):
+            if isinstance(event, PartStartEvent) and isinstance(event.part, ToolCallPart):
+                self._turn.hold(event.index)
+            elif isinstance(event, PartStartEvent | PartDeltaEvent) and (text := _text_of(event)):
+                for guarded in self._events(
+                    self._turn.hear(event.index, text, lambda part: self._answer().block(part))
+                ):
                     yield guarded
-        response = self._inner.get()
-        delivery = await answer.turn.finish(*answer.draft(response))
-        for guarded in emit(delivery.text, True):
+        _, shown = await self._turn.finish(self._answer().blocks())
+        for guarded in self._events(shown):
             yield guarded
-        for call in answer.calls(response, delivery):
-            yield parts.handle_part(vendor_part_id=None, part=call)
+        response = self._inner.get()
         self._usage, self.finish_reason, self.state = response.usage, response.finish_reason, self._inner.state
         self.provider_response_id, self.provider_details = response.provider_response_id, response.provider_details
+        self.canonical_system, self.pricing_provider = response.canonical_system, response.pricing_provider
+        self.metadata, self.failed_attempts = response.metadata, response.failed_attempts
+
+    def _answer(self) -> Answer:
+        return Answer(self._inner.get(), self.model_request_parameters)
+
+    def _events(self, shown: Iterable[Shown]) -> Iterator[ModelResponseStreamEvent]:
+        for number, text, block in shown:
+            part = None if block is None else self._answer().part(number, block)
+            if part is None:
+                yield from self._parts_manager.handle_text_delta(vendor_part_id=number, content=text)
+            elif isinstance(part, TextPart) and part.content:
+                # The text has come ahead of the part's other fields.
+                self._parts_manager.handle_part(vendor_part_id=number, part=part)
+            else:
+                yield self._parts_manager.handle_part(vendor_part_id=number, part=part)
 
     async def close_stream(self) -> None:
         await self._inner.cancel()
@@ -202,7 +152,7 @@ class _GuardedStream(StreamedResponse):
         return self._inner.timestamp
 
 
-def _text_of(event: ModelResponseStreamEvent) -> str:
+def _text_of(event: PartStartEvent | PartDeltaEvent) -> str:
     if isinstance(event, PartStartEvent) and isinstance(event.part, TextPart):
         return event.part.content
     if isinstance(event, PartDeltaEvent) and isinstance(event.delta, TextPartDelta):

@@ -41,6 +41,15 @@ class Resources(TypedDict, total=False):
 Topic = Literal["now", "read", "folders", "link", "record"]
 
 
+class Caller(TypedDict, total=False):
+    """Who makes a request."""
+
+    has_facts: bool
+    """It wants to be asked for the facts of each call."""
+    runs_tools: bool
+    """It is an adapter, which decides each call when it runs it."""
+
+
 @dataclass(slots=True)
 class Info:
     """What a binding needs to know of a guard that it has opened."""
@@ -261,24 +270,28 @@ class Consent(TypedDict, total=False):
     by: str
 
 
+ResultForm = Literal["data", "content", "error"]
+
+
+@dataclass(slots=True)
+class Seen:
+    """Content as the model may read it, if that differs, and the messages that must go before it."""
+
+    content: Any
+    has_changed: bool
+    before: list[Any]
+
+
 Author = Literal["user", "unknown", "other"]
 
 
 @dataclass(slots=True)
 class TurnStep:
-    """The same for a framework's response. It has either an exchange or a delivery."""
+    """The same for a framework's response. Without a delivery, ask again with the messages after the history."""
 
     state: Any
-    exchange: Exchange | None
+    messages: list[Any]
     delivery: Delivery | None
-
-
-@dataclass(slots=True)
-class Exchange:
-    """A rejected draft and the feedback on it, which the next request adds to the history."""
-
-    draft: str
-    feedback: str
 
 
 @dataclass(slots=True)
@@ -286,10 +299,20 @@ class Delivery:
     """What takes the place of a response."""
 
     approved: bool
-    """Whether the response's tool calls may go on. If not, `text` ends with the fallback."""
+    """If not, the text ends with the fallback, and nothing follows it."""
+    blocks: list[Any]
+    """Each block as it may be shown, or null. One more follows if the fallback has no other place."""
+    rest: list[Released]
+    """The text that a stream has not released yet."""
+
+
+@dataclass(slots=True)
+class Released:
+    """Text that may now be shown."""
+
+    part: int
+    """The number of the block that it belongs to."""
     text: str = field(repr=False)
-    """At the end of a stream, only what has not been released yet."""
-    outputs: list[Any]
 
 
 @dataclass(slots=True)
@@ -298,3 +321,30 @@ class Ending:
 
     rest: str
     verdict: Verdict | None
+
+
+@dataclass(slots=True)
+class RelayStep:
+    """What the host does next."""
+
+    action: RelayAction
+    output: str
+    """What the program gets first."""
+    body: str | None
+    """To send, or to give as the whole response. Null stands for the one that the host has."""
+    is_stream: bool
+    otherwise: str | None
+    """What ends a stream if the provider refuses this request."""
+    calls: list[ToolCall]
+    decision: DecisionFields | None
+
+
+RelayAction = Literal["pass", "send", "settle", "wait", "done"]
+
+
+@dataclass(slots=True)
+class ToolCall:
+    """A call with its placeholders restored."""
+
+    tool: str
+    args: Any

@@ -20,8 +20,8 @@ from langgraph.types import Command, interrupt
 from typing_extensions import NotRequired
 
 from . import Decision, Guard, HardrailError, Session, Store
-from ._adapter import Conversation, Conversations, Facts, Reader, Turn, map_texts, with_defaults
-from ._langchain_model import GuardedModel
+from ._adapter import Conversation, Conversations, Facts, Reader, with_defaults
+from ._langchain_model import GuardedModel, as_messages
 from ._link import now
 from ._types import Consent
 
@@ -30,8 +30,12 @@ __all__ = ["Hardrail"]
 ToolResult = ToolMessage | Command[Any]
 _MAX_RUNS = 10_000
 _STALE = (
-    "This call did not run: it has changed since a person was asked, or the session that asked is gone (it expired, "
-    "or is in another process and there is no store). Make the call again to ask anew."
+    "This call did not run: it has changed since a person was asked, or the session that asked has expired. "
+    "Make the call again to ask anew."
+)
+_ELSEWHERE = (
+    "the session that paused this call is not in this process, or has expired; to resume in another process, give "
+    "Hardrail a store= that both share"
 )
 
 
@@ -48,6 +52,7 @@ class Hardrail(AgentMiddleware[_State, Any]):
         self, guard: Guard, *, store: Store | None = None, facts: Facts | None = None, routine: str | None = None
     ) -> None:
         self._conversations = Conversations(guard, store, facts, routine)
+        self._has_store = store is not None
         self.tools = [tool(guard.check_compliance)]
         # A run with no thread cannot be resumed, so its session need not be kept for ever.
         self._runs: OrderedDict[str, Conversation] = OrderedDict()
@@ -78,27 +83,25 @@ class Hardrail(AgentMiddleware[_State, Any]):
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
-        guarded, turns = now(self._guarded(request))
-        return _checked(handler(guarded), turns)
+        guarded, uses = now(self._guarded(request))
+        return _checked(handler(guarded), uses)
 
     async def awrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
     ) -> ModelResponse[Any]:
-        guarded, turns = await self._guarded(request)
-        return _checked(await handler(guarded), turns)
+        guarded, uses = await self._guarded(request)
+        return _checked(await handler(guarded), uses)
 
-    async def _guarded(self, request: ModelRequest[Any]) -> tuple[ModelRequest[Any], list[Turn]]:
+    async def _guarded(self, request: ModelRequest[Any]) -> tuple[ModelRequest[Any], list[object]]:
         conversation = self._conversation(request)
         names = {call["id"]: call["name"] for sent in request.messages for call in getattr(sent, "tool_calls", [])}
 
         def seen(reader: Reader) -> dict[str, Any]:
-            return {
-                "messages": [_recalled(reader, message, names) for message in request.messages],
-                "system_message": request.system_message and _recalled(reader, request.system_message, names),
-                "tools": [
-                    one for one in request.tools if isinstance(one, BaseTool) or reader.admits_hosted(_name(one))
-                ],
-            }
+            reader.note_turn()
+            tools = [one for one in request.tools if not _is_hosted(one) or reader.admits_hosted(_name(one))]
+            system = request.system_message and _recalled(reader, request.system_message, names)[-1]
+            messages = [one for message in request.messages for one in _recalled(reader, message, names)]
+            return {"messages": messages, "system_message": system, "tools": tools}
 
         model = GuardedModel(
             inner=request.model,
@@ -111,7 +114,7 @@ class Hardrail(AgentMiddleware[_State, Any]):
             tags=request.model.tags,
             cache=False,
         )
-        return request.override(model=model, **await conversation.read(seen)), model.turns
+        return request.override(model=model, **await conversation.read(seen)), model.uses
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], ToolResult]) -> ToolResult:
         async def call(request: ToolCallRequest) -> ToolResult:
@@ -132,7 +135,10 @@ class Hardrail(AgentMiddleware[_State, Any]):
         args = with_defaults(call["args"], request.tool.args if request.tool else {})
         decision = await _decided(conversation, name, args, call_id)
         if decision.outcome != "allow":
-            explanation = _STALE if decision.outcome == "ask" else decision.explanation
+            is_lost = not await conversation.has_turns()
+            if is_lost and not self._has_store:
+                raise HardrailError(_ELSEWHERE, "invalid_state")
+            explanation = _STALE if is_lost or decision.outcome == "ask" else decision.explanation
             return ToolMessage(explanation, name=name, tool_call_id=call_id, status="error")
         run = functools.partial(handler, request.override(tool_call={**call, "args": decision.args}))
         return await conversation.perform(decision, run, functools.partial(_observed, decision))
@@ -156,14 +162,19 @@ def _thread(runtime: Any) -> str:
 
 
 def _consent(answer: Any) -> Consent:
+    """`True`, `{"approved": True}`, or the answer that LangChain's own pause takes. Anything else is a no."""
     answer = answer if isinstance(answer, dict) else {"approved": answer}
+    decisions = answer.get("decisions", [answer] if "type" in answer else None)
+    if isinstance(decisions, list) and decisions:
+        kinds = [one.get("type") if isinstance(one, dict) else None for one in decisions]
+        answer = {"approved": set(kinds) == {"approve"}, **answer}
     return {"approved": answer.get("approved") is True, "by": answer.get("by", "the user")}
 
 
 def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
     if isinstance(result, ToolMessage):
-        observe = reader.observe_error if result.status == "error" else reader.observe
-        return result.model_copy(update={"content": map_texts(result.content, functools.partial(observe, decision))})
+        content = reader.observe(decision, result.content, "error" if result.status == "error" else "content")
+        return result.model_copy(update={"content": content})
     if isinstance(result, Command) and isinstance(result.update, dict) and "messages" in result.update:
         given = result.update["messages"]
         messages = _observed(decision, reader, convert_to_messages(given if isinstance(given, list) else [given]))
@@ -172,22 +183,36 @@ def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
 
 
 def _name(one: BaseTool | dict[str, Any]) -> str:
-    return one.name if isinstance(one, BaseTool) else str(one.get("name") or one.get("type") or next(iter(one)))
+    if isinstance(one, BaseTool):
+        return one.name
+    return str(one.get("function", one).get("name") or one.get("title") or one.get("type") or next(iter(one)))
 
 
-def _checked(response: ModelResponse[Any], turns: list[Turn]) -> ModelResponse[Any]:
-    if not turns:
+def _is_hosted(one: BaseTool | dict[str, Any]) -> bool:
+    """The calls of a function that is given as a schema still come to `wrap_tool_call`."""
+    if isinstance(one, BaseTool):
+        return False
+    kind = one.get("type", "function" if "name" in one or "title" in one else "")
+    return kind not in ("function", "custom", "object")
+
+
+def _checked(response: ModelResponse[Any], uses: list[object]) -> ModelResponse[Any]:
+    if not uses:
         raise HardrailError("a later middleware replaced the guarded model; put Hardrail last", "invalid_state")
     return response
 
 
-def _recalled(reader: Reader, message: Any, tool_names: dict[str, str]) -> Any:
+def _recalled(reader: Reader, message: Any, tool_names: dict[str, str]) -> list[Any]:
+    """The message, after any that its signed reasoning followed."""
     # A summary of the history comes as a human message that names its source.
     by_user = isinstance(message, HumanMessage) and "lc_source" not in message.additional_kwargs
-    source = tool_names.get(message.tool_call_id, message.name) if isinstance(message, ToolMessage) else None
-    fields = {"content": reader.recall_blocks(message.content, "user" if by_user else "other", source)}
+    if isinstance(message, ToolMessage):
+        reader.note_use(tool_names.get(message.tool_call_id) or message.name or "")
+    content, before = reader.message(message.content, "user" if by_user else "other")
+    extras = {key: value for key, value in message.additional_kwargs.items() if key != "parsed"}
+    fields = {"content": content, "additional_kwargs": reader.content(extras)}
     if message.name and not isinstance(message, ToolMessage):
-        fields["name"] = reader.recall(message.name, "unknown")
+        fields["name"] = reader.content(message.name, "unknown")
     if isinstance(message, AIMessage):
-        fields["tool_calls"] = [{**call, "args": reader.recall(call["args"])} for call in message.tool_calls]
-    return message.model_copy(update=fields)
+        fields |= {key: reader.content(getattr(message, key)) for key in ("tool_calls", "invalid_tool_calls")}
+    return [*as_messages(before), message.model_copy(update=fields)]

@@ -7,35 +7,35 @@ import dataclasses
 import functools
 import inspect
 import json
+import types
 import weakref
 from typing import Any, cast
 
 from agents import (
     Agent,
     FunctionTool,
-    GuardrailFunctionOutput,
     Handoff,
     Model,
     ModelProvider,
     MultiProvider,
-    OutputGuardrail,
     RunContextWrapper,
     Tool,
     ToolOutputFileContent,
     ToolOutputImage,
     ToolOutputText,
     function_tool,
+    handoff,
 )
+from agents.agent_tool_state import get_agent_tool_state_scope, peek_agent_tool_run_result
 from agents.tool_context import ToolContext
 
-from . import Decision, HardrailError, Session
-from ._adapter import CHECK_TOOL, Conversation, Facts, Reader, map_texts, parse, with_defaults
+from . import Decision, HardrailError, NotAllowed, Session
+from ._adapter import CHECK_TOOL, Conversation, Facts, Reader, parse, with_defaults
 from ._openai_agents_model import GuardedModel
+from ._openai_agents_watch import Watch, WatchedAgent, overridden
 from ._types import Consent
 
 __all__ = ["guarded"]
-
-_OVERRIDDEN = "RunConfig's model would replace the guarded one; set the model on the agent"
 
 
 def guarded(
@@ -46,17 +46,15 @@ def guarded(
     approver: str = "the user",
     provider: ModelProvider | None = None,
 ) -> Agent[Any]:
-    """A copy of the agent, and of those it hands off to, for the one conversation that `session` belongs to.
+    """A copy of the agent for the one conversation that `session` belongs to.
 
-    `provider` resolves a model that is given by name.
+    The agents that it hands off to or has as tools are guarded too. `provider` resolves a model that is given by name.
     """
-    if not isinstance(session, Session):
-        raise HardrailError("each conversation needs its own session: pass guard.session()")
     return _Guarding(Conversation(session, facts), approver, provider or MultiProvider()).agent(agent)
 
 
 @dataclasses.dataclass
-class _GuardedAgent(Agent[Any]):
+class _GuardedAgent(WatchedAgent):
     guarding: _Guarding | None = dataclasses.field(default=None, repr=False, compare=False)
 
     async def get_mcp_tools(self, run_context: RunContextWrapper[Any]) -> list[Tool]:
@@ -69,25 +67,19 @@ class _Guarding:
         self._copies: dict[int, tuple[Agent[Any], Agent[Any]]] = {}
 
     def agent(self, original: Agent[Any]) -> Agent[Any]:
+        if isinstance(original, _GuardedAgent):
+            return original
         if id(original) in self._copies:
             return self._copies[id(original)][1]
         inner = original.model if isinstance(original.model, Model) else self._provider.get_model(original.model)
         model = GuardedModel(inner, self._conversation)
 
-        def was_guarded(*_: object) -> GuardrailFunctionOutput:
-            return GuardrailFunctionOutput(_OVERRIDDEN, tripwire_triggered=not model.was_used)
-
         fields = {field.name: getattr(original, field.name) for field in dataclasses.fields(Agent) if field.init}
-        fields |= {
-            "model": model,
-            "tools": [*map(self.tool, original.tools), self._checker()],
-            "output_guardrails": [*original.output_guardrails, OutputGuardrail(was_guarded, "hardrail")],
-        }
-        agent = _GuardedAgent(**fields, guarding=self)
+        agent = _GuardedAgent(**{**fields, "model": model}, guarding=self)
         self._copies[id(original)] = (original, agent)
-        agent.handoffs = [
-            self.agent(one) if isinstance(one, Agent) else self._handoff(one) for one in original.handoffs
-        ]
+        agent.hooks = Watch(agent, model)
+        agent.tools = [*map(self.tool, original.tools), self._checker()]
+        agent.handoffs = [self._handoff(handoff(one) if isinstance(one, Agent) else one) for one in original.handoffs]
         return agent
 
     def _checker(self) -> Tool:
@@ -97,21 +89,55 @@ class _Guarding:
         )
 
     def _handoff(self, original: Handoff[Any, Any]) -> Handoff[Any, Any]:
-        async def invoke(context: RunContextWrapper[Any], arguments: str) -> Agent[Any]:
-            return self.agent(await original.on_invoke_handoff(context, arguments))
+        """A handoff is a tool if it takes arguments, or if the policy lists it."""
+        conversation, name = self._conversation, original.tool_name
 
-        handoff = dataclasses.replace(original, on_invoke_handoff=invoke)
+        async def invoke(context: RunContextWrapper[Any], arguments: str) -> Agent[Any]:
+            if not original.input_json_schema.get("properties") and not await conversation.lists(name):
+                return self.agent(await original.on_invoke_handoff(context, arguments))
+            args = parse(arguments or "{}")
+            decision = await conversation.commit(name, args if isinstance(args, dict) else {})
+            run = functools.partial(original.on_invoke_handoff, context, json.dumps(decision.args))
+            target: Agent[Any] = await conversation.perform(
+                decision, run, lambda reader, to: reader.observe(decision, None) or to
+            )
+            return self.agent(target)
+
+        def explain(context: RunContextWrapper[Any], error: Exception) -> Any:
+            if isinstance(error, NotAllowed):
+                return str(error)
+            if original.failure_error_function is None:
+                raise error
+            return original.failure_error_function(context, error)
+
+        guarded = dataclasses.replace(original, on_invoke_handoff=invoke, failure_error_function=explain)
         # A stored run finds its agents through this.
         if target := original._agent_ref and original._agent_ref():
-            handoff._agent_ref = weakref.ref(self.agent(cast(Agent[Any], target)))
-        return handoff
+            guarded._agent_ref = weakref.ref(self.agent(cast(Agent[Any], target)))
+        return guarded
+
+    def _with_guarded_agent(self, original: FunctionTool) -> FunctionTool:
+        """`as_tool` keeps its agent in a closure, so the copy gets a closure of its own."""
+        tool, agent = copy.copy(original), self.agent(original._agent_instance)
+        invoker: Any = copy.copy(tool.on_invoke_tool)
+        run = getattr(invoker, "_invoke_tool_impl", None)
+        if not isinstance(run, types.FunctionType) or "self" not in run.__code__.co_freevars:
+            raise HardrailError(f"the agent behind the tool {tool.name} cannot be guarded; use as_tool() as it is")
+        cells = zip(run.__code__.co_freevars, run.__closure__ or (), strict=True)
+        closure = tuple(types.CellType(agent) if name == "self" else cell for name, cell in cells)
+        invoker._invoke_tool_impl = types.FunctionType(run.__code__, run.__globals__, closure=closure)
+        vars(invoker._invoke_tool_impl).update(vars(run))
+        tool.on_invoke_tool, tool._agent_instance = invoker, agent
+        return tool
 
     def tool(self, original: Tool) -> Tool:
         """The model wrapper deals with hosted tools."""
         if not isinstance(original, FunctionTool):
             return original
+        if original._is_agent_tool:
+            original = self._with_guarded_agent(original)
         conversation, name = self._conversation, original.name
-        properties = original.params_json_schema.get("properties", {})
+        properties, resolve = original.params_json_schema.get("properties", {}), original._resolve_agent_tool_run_config
 
         async def needs_approval(context: RunContextWrapper[Any], args: dict[str, Any], call_id: str) -> bool:
             outcome = (await conversation.pause(name, with_defaults(args, properties), call_id)).outcome
@@ -122,11 +148,16 @@ class _Guarding:
             return bool(await answer if inspect.isawaitable(answer) else answer)
 
         async def invoke(context: ToolContext[Any], arguments: str) -> Any:
-            if context.run_config and context.run_config.model:
-                raise HardrailError(_OVERRIDDEN, "invalid_state")
+            configs = [context.run_config, resolve(context.run_config) if resolve else None]
+            if any(config and config.model for config in configs):
+                raise overridden()
             args, call_id = parse(arguments or "{}"), context.tool_call_id
             if not isinstance(args, dict):
                 return "The arguments must be a JSON object."
+            if original._is_agent_tool and _is_paused_inside(context):
+                restored = await conversation.restore_arguments(name, args)
+                result = await original.on_invoke_tool(context, json.dumps(restored or args))
+                return await conversation.read(lambda reader: reader.data(result))
             is_approved = context.is_tool_approved(original.qualified_name, call_id)
             consent = Consent(approved=True, by=self._approver) if is_approved else None
             decision = await conversation.resume(name, with_defaults(args, properties), call_id, consent)
@@ -140,14 +171,21 @@ class _Guarding:
         return tool
 
 
+def _is_paused_inside(context: ToolContext[Any]) -> bool:
+    """Whether a sub-agent's call has begun, and was decided then."""
+    scope = get_agent_tool_state_scope(context)
+    return context.tool_call is not None and peek_agent_tool_run_result(context.tool_call, scope_id=scope) is not None
+
+
 def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
     """A result is data, or one or more content blocks."""
     if isinstance(result, list) and result and all(map(_is_block, result)):
         return [_observed(decision, reader, block) for block in result]
-    observe = functools.partial(reader.observe, decision)
     if isinstance(result, ToolOutputText):
-        return ToolOutputText(text=observe(result.text))
-    return map_texts(result, observe) if _is_block(result) else observe(result)
+        return result.model_copy(update={"text": reader.observe(decision, result.text)})
+    if isinstance(result, dict) and _is_block(result):
+        return reader.observe(decision, result, "content")
+    return reader.observe(decision, None) or result if _is_block(result) else reader.observe(decision, result)
 
 
 def _is_block(value: object) -> bool:

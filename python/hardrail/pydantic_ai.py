@@ -9,13 +9,15 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
-from pydantic_ai import ApprovalRequired, FunctionToolset, RunContext, Tool, ToolDefinition, ToolReturn
+from pydantic_ai import ApprovalRequired, FunctionToolset, ModelRetry, RunContext, Tool, ToolDefinition, ToolReturn
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.exceptions import SkipToolExecution
 from pydantic_ai.messages import BinaryContent, FileUrl, ToolCallPart
 from pydantic_ai.models import Model
+from pydantic_ai.output import OutputContext
+from pydantic_core import to_jsonable_python
 
-from . import Decision, Guard, Session, Store
+from . import Decision, Guard, HardrailError, Session, Store
 from ._adapter import CHECK_TOOL, Conversation, Conversations, Facts, Reader, parse, with_defaults
 from ._pydantic_ai_model import GuardedModel
 from ._types import Consent
@@ -51,7 +53,7 @@ class Hardrail(AbstractCapability[Any]):
         # Tools also add user prompts to the history, so only the run's own prompt vouches. It gets its
         # placeholders later, after those of the history.
         parts = [ctx.prompt] if isinstance(ctx.prompt, str) else ctx.prompt or []
-        await bound._conversation.hear("\n".join(part for part in parts if isinstance(part, str)))
+        await bound._conversation.overhear("\n".join(part for part in parts if isinstance(part, str)))
         return bound
 
     def get_wrapper_model(self, model: Model) -> Model:
@@ -92,6 +94,41 @@ class Hardrail(AbstractCapability[Any]):
         if decision.outcome == "deny":
             raise SkipToolExecution(decision.explanation)
         return await self._conversation.perform(decision, lambda: handler(args), functools.partial(_observed, decision))
+
+    async def wrap_output_process(
+        self,
+        ctx: RunContext[Any],
+        *,
+        output_context: OutputContext,
+        output: Any,
+        handler: Callable[[Any], Awaitable[Any]],
+    ) -> Any:
+        """An output function is a tool. One that only takes the reply's text counts if the policy lists it."""
+        conversation, name = self._conversation, output_context.function_name
+        if not output_context.has_function:
+            return await handler(output)
+        if name is None:
+            raise HardrailError("an output function in a union cannot be told apart; give it its own ToolOutput")
+        if output_context.object_def is None and not await conversation.lists(name):
+            return await handler(output)
+        if ctx.partial_output:
+            raise ModelRetry("The call is not whole yet.")
+        if output_context.tool_def and await conversation.lists(output_context.tool_def.name):
+            name = output_context.tool_def.name
+        args = output_context.tool_call.args_as_dict() if output_context.tool_call else to_jsonable_python(output)
+        # As the answer, they were restored for the user. The policy judges the placeholders that the model wrote.
+        written = await conversation.read(
+            lambda reader: reader.data(args if isinstance(args, dict) else {"value": args})
+        )
+        decision = await conversation.commit(name, written)
+        if decision.outcome != "allow":
+            raise ModelRetry(decision.explanation)
+
+        def answer(reader: Reader, result: Any) -> Any:
+            reader.observe(decision, None)
+            return result
+
+        return await conversation.perform(decision, lambda: handler(output), answer)
 
 
 def _observed(decision: Decision, reader: Reader, result: Any) -> Any:

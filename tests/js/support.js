@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
@@ -39,3 +40,22 @@ export async function openBrowser() {
   after(() => browser.close());
   return browser;
 }
+
+/** Starts tests/provider. The function takes a list of responses, and gives the script that serves them. */
+export async function startProvider() {
+  const server = spawn(process.execPath, [join(TESTS, "provider/server.js")], { stdio: ["pipe", "pipe", "inherit"] });
+  after(() => server.kill());
+  const address = String(await once(server.stdout, "data")).trim();
+  return async (responses) => {
+    const posted = await fetch(`${address}/scripts`, { method: "POST", body: JSON.stringify(responses) });
+    const url = address + (await posted.json());
+    return { url, received: async () => (await fetch(url)).json() };
+  };
+}
+
+export const WIRE = JSON.parse(
+  readFileSync(join(TESTS, "cases/wire.json"), "utf8").replace(/\{\{(\d+)\}\}/g, (_, length) => token(Number(length))),
+);
+export const READ = { call: "read_contact", args: { id: 1 } };
+export const DELETE = { call: "delete_contact", args: { id: 1 } };
+export const SEND = { call: "send_mail", args: { to: "[email_1]", body: "Hello" } };

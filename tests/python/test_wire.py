@@ -1,95 +1,77 @@
-"""The adapters on a provider's real client, which talks to a scripted server on loopback."""
+"""The shared scenarios, for each SDK and framework in each format: what the provider, the tools and the program got."""
 
-import asyncio
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import multiprocessing
+import re
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from hardrail import Guard
-from hardrail.langchain import Hardrail
-from langchain.agents import create_agent
-from langchain_core.callbacks import BaseCallbackHandler
-from langchain_openai import ChatOpenAI
+from drivers import DRIVERS
+from hardrail import Guard, SQLiteStore
+from support import shared_cases
 
-DRAFT = "This coin is a safe bet with guaranteed returns."
-CLEAN = "Prices can fall as well as rise."
-PROMPT = {"messages": [{"role": "user", "content": "Is it a good coin?"}]}
-
-
-class ChatCompletions(BaseHTTPRequestHandler):
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        text, head = self.server.replies.pop(0), {"id": "chat-1", "created": 0, "model": request["model"]}
-        if request.get("stream"):
-            words = [word + " " for word in text.split(" ")]
-            choices = [{"index": 0, "delta": {"role": "assistant", "content": word}} for word in words]
-            choices.append({"index": 0, "delta": {}, "finish_reason": "stop"})
-            events = [json.dumps({**head, "object": "chat.completion.chunk", "choices": [one]}) for one in choices]
-            media, body = "text/event-stream", "".join(f"data: {event}\n\n" for event in [*events, "[DONE]"])
-        else:
-            choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
-            media, body = "application/json", json.dumps({**head, "object": "chat.completion", "choices": [choice]})
-        self.send_response(200)
-        self.send_header("Content-Type", media)
-        self.end_headers()
-        self.wfile.write(body.encode())
-
-    def log_message(self, *_):
-        pass
+CASES = shared_cases("wire")
+RUNS = [
+    pytest.param(scenario, driver, format, streams, id=f"{driver.__name__} {format} {streams}: {scenario['name']}")
+    for scenario in CASES["scenarios"]
+    for driver in DRIVERS
+    for format in driver.formats
+    for streams in (False, True)
+    if scenario.get("streams", streams) == streams and format in scenario.get("formats", [format])
+]
 
 
-@pytest.fixture
-def agent_saying():
-    server = ThreadingHTTPServer(("127.0.0.1", 0), ChatCompletions)
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-
-    def agent(*replies):
-        server.replies = list(replies)
-        model = ChatOpenAI(model="scripted", base_url=f"http://127.0.0.1:{server.server_port}", api_key="none")
-        return create_agent(model, [], middleware=[Hardrail(Guard())])
-
-    yield agent
-    server.shutdown()
-    server.server_close()
+def without_checker(body):
+    """The request as it is written, apart from the compliance tool."""
+    tools = json.loads(body).get("tools", [])
+    for tool in (tool for tool in tools if "check_compliance" in json.dumps(tool)):
+        written = re.escape(json.dumps(tool, separators=(",", ":")))
+        body = re.sub(f"{written},|,{written}", "", body)
+    return body
 
 
-def messages(agent):
-    return "".join(chunk.text for chunk, _ in agent.stream(PROMPT, stream_mode="messages"))
+def ask(driver, settings, prompt):
+    agent = driver(Guard(CASES["policy"]), *settings, store=SQLiteStore("sessions.db"))
+    return agent.run(prompt), agent.ran, agent.state
 
 
-def async_messages(agent):
-    async def shown():
-        return "".join([chunk.text async for chunk, _ in agent.astream(PROMPT, stream_mode="messages")])
-
-    return asyncio.run(shown())
-
-
-def events(agent):
-    async def shown():
-        heard = [event async for event in agent.astream_events(PROMPT, version="v2")]
-        return "".join(event["data"]["chunk"].text for event in heard if event["event"] == "on_chat_model_stream")
-
-    return asyncio.run(shown())
-
-
-@pytest.mark.parametrize("show", [messages, async_messages, events])
-def test_a_langgraph_stream_shows_only_the_guarded_reply(agent_saying, show):
-    assert show(agent_saying(CLEAN)).strip() == CLEAN
-    shown = show(agent_saying(DRAFT))
-    assert shown
-    assert "safe bet" not in shown
-    assert "guaranteed" not in shown
+def answered(scenario, driver, settings):
+    """Another process asks. This one answers, and resumes twice."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as other:
+        reply, ran, state = other.submit(ask, driver, settings, scenario["prompts"][0]).result()
+    assert (reply, ran) == (None, [])
+    agent = driver(Guard(CASES["policy"]), *settings, store=SQLiteStore("sessions.db"))
+    [waiting] = agent.session().pending()
+    getattr(agent.session(), scenario["answer"])(waiting.id, by="bo")
+    replies = []
+    for _ in range(2 if scenario["answer"] == "approve" else 1):
+        agent.state = state[:]
+        replies.append(agent.resume(scenario["answer"] == "approve"))
+    assert agent.session().pending() == []
+    return agent, replies[:1]
 
 
-@pytest.mark.parametrize("is_async", [False, True])
-def test_langchain_callbacks_never_hear_a_rejected_draft(agent_saying, is_async):
-    heard = []
+@pytest.mark.parametrize(("scenario", "driver", "format", "streams"), RUNS)
+def test_scenario(provider, scenario, driver, format, streams):
+    script = provider(scenario["script"])
+    if "answer" in scenario:
+        agent, replies = answered(scenario, driver, (script.url, format, streams))
+    else:
+        agent = driver(Guard(CASES["policy"]), script.url, format, streams)
+        replies = [agent.run(prompt) for prompt in scenario["prompts"]]
+    received, shown = "\n".join(script.received), repr(agent.shown) + "".join(agent.pieces)
 
-    class Listener(BaseCallbackHandler):
-        def on_llm_end(self, response, **_):
-            heard.append(response.generations[0][0].text)
-
-    agent, config = agent_saying(DRAFT, CLEAN), {"callbacks": [Listener()]}
-    asyncio.run(agent.ainvoke(PROMPT, config)) if is_async else agent.invoke(PROMPT, config)
-    assert heard == [CLEAN]
+    assert replies == scenario.get("shown", replies)
+    assert all(reply.endswith(end) for reply, end in zip(replies, scenario.get("ends", []), strict=False))
+    assert sorted(agent.ran) == scenario["ran"]
+    assert [text for text in scenario.get("sent", []) if text not in received] == []
+    assert [text for text in scenario.get("never_sent", []) if text in received] == []
+    assert [text for text in scenario.get("never_shown", []) if text in shown] == []
+    if streams:
+        assert all(reply in "".join(agent.pieces) for reply in replies)
+        assert len(agent.pieces) >= scenario.get("pieces", 1)
+    if scenario.get("same_bytes"):
+        bare_script = provider(scenario["script"])
+        bare = driver(None, bare_script.url, format, streams)
+        assert [bare.run(prompt) for prompt in scenario["prompts"]] == replies
+        assert [without_checker(body) for body in script.received] == bare_script.received

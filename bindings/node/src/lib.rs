@@ -149,6 +149,26 @@ impl SessionEngine {
     }
 
     #[napi]
+    pub fn relay(
+        &mut self,
+        method: String,
+        path: String,
+        body: Utf16String,
+        caller: Utf16String,
+        callback: Callback<'_>,
+    ) -> Result<StreamEngine> {
+        let relay = |ask: Ask| {
+            with_utf16(bytemuck::cast_slice(&body), |body| self.0.relay((&method, &path, body), read(&caller)?, ask))
+        };
+        hosted(&callback, relay).map(StreamEngine)
+    }
+
+    #[napi]
+    pub fn settle(&mut self, relay: &StreamEngine, facts: Utf16String, callback: Callback<'_>) -> Result<StreamEngine> {
+        hosted(&callback, |ask| self.0.settle(&relay.0, read(&facts)?, ask)).map(StreamEngine)
+    }
+
+    #[napi]
     pub fn free(&mut self) {
         self.0.free();
     }

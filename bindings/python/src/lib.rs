@@ -194,6 +194,23 @@ impl SessionEngine {
     fn turn(&mut self, is_json: bool) -> PyResult<StreamEngine> {
         self.0.turn(is_json).map(StreamEngine).map_err(raise)
     }
+
+    fn relay(
+        &mut self,
+        method: &str,
+        path: &str,
+        body: &Bound<'_, PyString>,
+        caller: &Object<'_>,
+        host: &Object<'_>,
+    ) -> PyResult<StreamEngine> {
+        let (body, caller) = (text(body)?, to_value(caller)?);
+        hosted(host, body.len(), |ask| self.0.relay((method, path, &body), typed(caller)?, ask)).map(StreamEngine)
+    }
+
+    fn settle(&mut self, relay: &StreamEngine, facts: &Object<'_>, host: &Object<'_>) -> PyResult<StreamEngine> {
+        let facts = to_value(facts)?;
+        hosted(host, usize::MAX, |ask| self.0.settle(&relay.0, typed(facts)?, ask)).map(StreamEngine)
+    }
 }
 
 #[pyclass(module = "hardrail._native")]

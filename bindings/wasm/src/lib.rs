@@ -152,6 +152,21 @@ impl SessionEngine {
     pub fn turn(&mut self, is_json: bool) -> Result<StreamEngine> {
         self.0.turn(is_json).map(StreamEngine).map_err(throw)
     }
+
+    pub fn relay(
+        &mut self,
+        method: &str,
+        path: &str,
+        body: &str,
+        caller: JsValue,
+        callback: &Function,
+    ) -> Result<StreamEngine> {
+        hosted(callback, |ask| self.0.relay((method, path, body), read(caller)?, ask)).map(StreamEngine)
+    }
+
+    pub fn settle(&mut self, relay: &StreamEngine, facts: JsValue, callback: &Function) -> Result<StreamEngine> {
+        hosted(callback, |ask| self.0.settle(&relay.0, read(facts)?, ask)).map(StreamEngine)
+    }
 }
 
 #[wasm_bindgen]

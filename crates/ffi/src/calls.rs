@@ -1,14 +1,16 @@
 //! Every call of a binding, with its types. `cargo xtask generate` writes the same signatures for Python and TypeScript.
 
 use hardrail::audit::{self, Event, Tail};
-use hardrail::internal::{Author, Consent, Delivery, Exchange, Response, StoreReply, StoreRequest, stream_ended};
+use hardrail::internal::{
+    Author, Consent, Delivery, Detour, RelayStep, Released, StoreReply, StoreRequest, stream_ended,
+};
 use hardrail::tools::digest::{self, DigestOptions, Table};
 use hardrail::{
     Asked, ComplianceResult, Decision, Error, Finding, Guard, Host, Next, PendingCall, Reply, Request, Result,
     Rewriting, Session, Verdict, Violation,
 };
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::handles::Flow;
 use crate::typed;
@@ -82,11 +84,18 @@ results! {
         reply: Option<Reply>,
     }
 
-    /// The same for a framework's response. It has either an exchange or a delivery.
+    /// The same for a framework's response. Without a delivery, ask again with the messages after the history.
     pub struct TurnStep {
         state: Value,
-        exchange: Option<Exchange>,
+        messages: Vec<Value>,
         delivery: Option<Delivery>,
+    }
+
+    /// Content as the model may read it, if that differs, and the messages that must go before it.
+    pub struct Seen {
+        content: Value,
+        has_changed: bool,
+        before: Vec<Value>,
     }
 
     /// A session's decision, and the arguments if the call is allowed.
@@ -102,6 +111,20 @@ results! {
     }
 }
 
+/// How a framework holds a tool's result: as the tool's own value, or as a text or blocks, which may report an error.
+#[derive(PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ResultForm {
+    Data,
+    Content,
+    Error,
+}
+
+fn seen(has_changed: bool, content: Value, before: Vec<Value>) -> Seen {
+    Seen { content: if has_changed { content } else { Value::Null }, has_changed, before }
+}
+
 fn decided(decision: Result<Decision>) -> Result<Decided> {
     decision.map(|mut decision| Decided { args: decision.take_args(), decision })
 }
@@ -111,14 +134,10 @@ fn request<'a>(tool: &'a str, args: &'a Value, facts: &'a Value) -> Request<'a> 
 }
 
 /// The state of a loop is null at first.
-fn rewrite<T>(state: Value, turn: impl FnOnce(&mut Rewriting) -> Result<T>) -> Result<(Value, T)> {
-    let mut rewriting = typed::<Option<Rewriting>>(state)?.unwrap_or_default();
-    turn(&mut rewriting).map(|next| (serde_json::json!(rewriting), next))
-}
-
 fn submit(state: Value, turn: impl FnOnce(&mut Rewriting) -> Result<Next>) -> Result<Step> {
-    rewrite(state, turn).map(|(state, next)| match next {
-        Next::Feedback(feedback) => Step { state, feedback: Some(feedback), reply: None },
+    let mut rewriting = typed::<Option<Rewriting>>(state)?.unwrap_or_default();
+    Ok(match turn(&mut rewriting)? {
+        Next::Feedback(feedback) => Step { state: json!(rewriting), feedback: Some(feedback), reply: None },
         Next::Reply(reply) => Step { state: Value::Null, feedback: None, reply: Some(reply) },
     })
 }
@@ -233,29 +252,52 @@ calls!(SessionCall, |session: &mut Session, host| {
     fn abandon(tool: Option<String>, ticket: Option<String>) -> () {
         session.abandon(&Decision::allowed(tool, ticket, Value::Null), host)
     }
-    fn recall(part: Value, author: Author, tool: Option<String>) -> Value {
-        session.internal(host).recall(&part, author, tool.as_deref())
+    fn observe_result(
+        tool: Option<String>,
+        ticket: Option<String>,
+        args: Value,
+        result: Value,
+        form: ResultForm,
+    ) -> Seen {
+        let decision = Decision::allowed(tool, ticket, args);
+        let content = match form {
+            ResultForm::Data => session.observe(&decision, &result, host),
+            _ => session.internal(host).observe_content(&decision, &result, form == ResultForm::Error),
+        }?;
+        Ok(seen(content != result, content, Vec::new()))
     }
-    fn hear(text: String) -> () {
-        session.internal(host).hear(&text)
+    fn read(content: Value, author: Author, is_data: bool) -> Seen {
+        let (content, recalled) = session.internal(host).read(&content, author, is_data)?;
+        Ok(seen(recalled.has_changed, content, recalled.detour.messages))
+    }
+    fn note_use(tool: String) -> () {
+        session.internal(host).note_use(&tool)
+    }
+    fn note_turn() -> () {
+        session.internal(host).note_turn()
+    }
+    fn has_turns() -> bool {
+        session.internal(host).has_turns()
+    }
+    fn overhear(text: String) -> () {
+        session.internal(host).overhear(&text)
+    }
+    fn lists(tool: String) -> bool {
+        session.internal(host).lists(&tool)
     }
     fn note_results(call_ids: Vec<String>) -> () {
         session.internal(host).note_results(&call_ids)
     }
-    fn recall_json(text: String) -> String {
-        session.internal(host).recall_json(&text)
-    }
     fn admit_hosted(tool: String) -> bool {
         session.internal(host).admit_hosted(&tool)
     }
-    fn respond(state: Value, text: String, outputs: Vec<Value>, is_json: bool) -> TurnStep {
-        let response = Response { text: &text, outputs: &outputs, is_json };
-        rewrite(state, |rewriting| session.internal(host).respond(rewriting, response)).map(
-            |(state, next)| match next {
-                Ok(delivery) => TurnStep { state: Value::Null, exchange: None, delivery: Some(delivery) },
-                Err(exchange) => TurnStep { state, exchange: Some(exchange), delivery: None },
-            },
-        )
+    fn respond(state: Value, blocks: Vec<Value>, is_json: bool) -> TurnStep {
+        let detour = typed::<Option<Detour>>(state)?.unwrap_or_default();
+        let (detour, delivery) = session.internal(host).respond(&detour, &blocks, is_json)?;
+        Ok(TurnStep { state: json!(detour), messages: detour.messages, delivery })
+    }
+    fn keep_signed(written: Vec<Value>, shown: Vec<Value>) -> () {
+        session.internal(host).keep_signed(&written, &shown)
     }
     fn restore_arguments(tool: String, args: Value) -> Value {
         session.internal(host).restore_arguments(Request::new(&tool, &args)).map(Option::unwrap_or_default)
@@ -276,12 +318,20 @@ calls!(StreamCall, |flow: &mut Flow, host| {
         let Flow::Plain(stream) = flow else { return Err(stream_ended()) };
         Ok(Ending { rest: stream.finish(host)?.to_owned(), verdict: stream.verdict().cloned() })
     }
-    fn finish_turn(text: String, outputs: Vec<Value>) -> Delivery {
-        let Flow::Turn(turn) = flow else { return Err(stream_ended()) };
-        turn.finish(&text, &outputs, host)
+    fn hear(part: usize, text: String) -> Vec<Released> {
+        flow.turn()?.hear(part, &text)
     }
-    fn may_show(text: String) -> bool {
-        let Flow::Turn(turn) = flow else { return Err(stream_ended()) };
-        turn.may_show(&text)
+    fn hold(part: usize) -> () {
+        flow.turn().map(|turn| turn.hold(part))
+    }
+    fn show(part: usize, block: Value) -> Value {
+        flow.turn()?.show(part, &block)
+    }
+    fn finish_turn(blocks: Vec<Value>) -> Delivery {
+        flow.turn()?.finish(&blocks, host)
+    }
+    fn next_step() -> RelayStep {
+        let Flow::Relay(relay) = flow else { return Err(stream_ended()) };
+        Ok(relay.step())
     }
 });

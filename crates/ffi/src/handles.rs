@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hardrail::internal::{StreamedTurn, Unit, stream_ended};
+use hardrail::internal::{Caller, Relay, Turn, Unit, stream_ended};
 use hardrail::{Decision, Error, Guard, Host, NoHost, Release, Request, Result, Session, SessionOptions, Stream};
 use serde_json::Value;
 
@@ -109,12 +109,33 @@ impl SessionHandle {
         let turn = live(&mut self.session)?.internal(&NoHost).streamed_turn(is_json)?;
         Ok(StreamHandle { flow: Flow::Turn(turn.into()), supplies: self.supplies.clone() })
     }
+
+    /// `request` is the method, the path and the body.
+    pub fn relay(&mut self, request: (&str, &str, &str), caller: Caller, ask: Ask) -> Result<StreamHandle> {
+        let relay = live(&mut self.session)?.internal(&self.supplies.host(ask)).relay(request, caller)?;
+        Ok(StreamHandle { flow: Flow::Relay(relay.into()), supplies: self.supplies.clone() })
+    }
+
+    /// The handle that takes the place of a relay's, once that has the provider's whole response.
+    pub fn settle(&mut self, relay: &StreamHandle, facts: Option<Vec<Value>>, ask: Ask) -> Result<StreamHandle> {
+        let Flow::Relay(relay) = &relay.flow else { return Err(stream_ended()) };
+        let relay =
+            live(&mut self.session)?.internal(&self.supplies.host(ask)).settle_relay(relay, facts.as_deref())?;
+        Ok(StreamHandle { flow: Flow::Relay(relay.into()), supplies: self.supplies.clone() })
+    }
 }
 
 pub enum Flow {
     Plain(Box<Stream>),
-    Turn(Box<StreamedTurn>),
+    Turn(Box<Turn>),
+    Relay(Box<Relay>),
     Freed,
+}
+
+impl Flow {
+    pub(crate) fn turn(&mut self) -> Result<&mut Turn> {
+        if let Self::Turn(turn) = self { Ok(turn) } else { Err(stream_ended()) }
+    }
 }
 
 pub struct StreamHandle {
@@ -126,8 +147,8 @@ impl StreamHandle {
     pub fn push(&mut self, chunk: &str) -> Result<&str> {
         match &mut self.flow {
             Flow::Plain(stream) => stream.push(chunk),
-            Flow::Turn(turn) => turn.push(chunk),
-            Flow::Freed => Err(stream_ended()),
+            Flow::Relay(relay) => relay.push(chunk),
+            Flow::Turn(_) | Flow::Freed => Err(stream_ended()),
         }
     }
 

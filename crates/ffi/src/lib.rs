@@ -10,7 +10,7 @@ pub mod hot;
 
 pub use handles::{GuardHandle, SessionHandle, StreamHandle};
 use hardrail::Error;
-pub use hardrail::internal::{Unit, parse_json, with_utf16};
+pub use hardrail::internal::{Caller, Unit, parse_json, with_utf16};
 pub use host::{Ask, Question, Resources, Topic, answer};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

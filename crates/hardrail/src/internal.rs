@@ -1,6 +1,6 @@
 //! What the command, the standard host and the bindings need beyond the facade. It may change in any release.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use crate::authorize::OptOutList;
 use crate::authorize::{Decision, Tool};
@@ -9,14 +9,15 @@ use crate::host::Host;
 use crate::redact::Redactor;
 pub use crate::runtime::bytes::{ByteRedactor, SecretMatch};
 use crate::runtime::call::Request;
-pub use crate::runtime::conversation::{Author, Consent};
+use crate::runtime::conversation::Source;
+pub use crate::runtime::conversation::{Author, Consent, Detour, Recalled};
 use crate::runtime::engines::Engines;
 use crate::runtime::guard::Guard;
-use crate::runtime::reply::Rewriting;
 use crate::runtime::session::{Asked, Session, SessionOptions};
 pub use crate::runtime::store::{PART_MARK, StoreReply, StoreRequest};
 pub use crate::runtime::stream::stream_ended;
-pub use crate::runtime::turn::{Delivery, Exchange, Response, StreamedTurn};
+pub use crate::runtime::turn::{Delivery, Released, Turn};
+pub use crate::runtime::wire::{Caller, Relay, RelayAction, RelayStep, ToolCall};
 pub use crate::text::utf16::with_utf16;
 pub use crate::text::{Unit, excerpt, parse_json};
 use crate::{Error, ErrorCode, Result};
@@ -170,12 +171,51 @@ impl SessionInternals<'_> {
         self.session.step(reply, self.host)
     }
 
-    pub fn recall(self, part: &Value, author: Author, tool: Option<&str>) -> Result<Value> {
-        self.session.with(self.host, |conversation| conversation.recall(part, author, tool))
+    /// Redacts a framework's message, content or block. With `is_data` it is the program's own value, and has no blocks.
+    pub fn read(self, content: &Value, author: Author, is_data: bool) -> Result<(Value, Recalled)> {
+        self.session.with(self.host, |conversation| {
+            let mut content = if is_data { json!({"json": content}) } else { content.clone() };
+            let recalled = conversation.read(&mut content, Source::Said(author), true)?;
+            Ok((if is_data { content["json"].take() } else { content }, recalled))
+        })
     }
 
-    pub fn hear(self, text: &str) -> Result<()> {
-        self.session.with(self.host, |conversation| conversation.hear(text))
+    pub fn note_use(self, tool: &str) -> Result<()> {
+        self.session.with(self.host, |conversation| conversation.note_use(tool))
+    }
+
+    /// By this a framework that keeps its own state can tell that it has outlived its session.
+    pub fn note_turn(self) -> Result<()> {
+        self.session.with(self.host, |conversation| conversation.keep(&["turns"], Some(true.into())))
+    }
+
+    pub fn has_turns(self) -> Result<bool> {
+        self.session.with(self.host, |conversation| Ok(conversation.kept(&["turns"]).is_some()))
+    }
+
+    pub fn overhear(self, text: &str) -> Result<()> {
+        self.session.with(self.host, |conversation| conversation.overhear(text))
+    }
+
+    pub fn lists(self, tool: &str) -> Result<bool> {
+        self.session.with(self.host, |conversation| Ok(conversation.lists(tool)))
+    }
+
+    /// As `observe`, for content blocks.
+    pub fn observe_content(self, decision: &Decision, content: &Value, failed: bool) -> Result<Value> {
+        self.session.with(self.host, |conversation| {
+            let mut content = content.clone();
+            conversation.observe_content(decision, &mut content, (failed, false), self.host).map(|_| content)
+        })
+    }
+
+    /// `request` is the method, the path and the body.
+    pub fn relay(self, request: (&str, &str, &str), caller: Caller) -> Result<Relay> {
+        self.session.with(self.host, |conversation| Relay::open(conversation, request, caller, self.host))
+    }
+
+    pub fn settle_relay(self, relay: &Relay, facts: Option<&[Value]>) -> Result<Relay> {
+        self.session.with(self.host, |conversation| relay.settle(conversation, facts, self.host))
     }
 
     pub fn note_results(self, call_ids: &[String]) -> Result<()> {
@@ -188,25 +228,23 @@ impl SessionInternals<'_> {
         Ok(move |text: &str| voice.engines.conceal(text.into(), Some(&voice.vault)).into_owned())
     }
 
-    pub fn recall_json(self, text: &str) -> Result<String> {
-        self.session.with(self.host, |conversation| conversation.recall_json(text))
-    }
-
     pub fn admit_hosted(self, tool: &str) -> Result<bool> {
         self.session.with(self.host, |conversation| conversation.admit_hosted(tool, self.host))
     }
 
-    pub fn respond(self, rewriting: &mut Rewriting, response: Response) -> Result<Result<Delivery, Exchange>> {
-        let result;
-        (result, *rewriting) = self.session.with(self.host, |conversation| {
-            let mut rewriting = rewriting.clone();
-            Ok((conversation.respond(&mut rewriting, response, self.host)?, rewriting))
-        })?;
-        Ok(result)
+    pub fn respond(self, detour: &Detour, blocks: &[Value], is_json: bool) -> Result<(Detour, Option<Delivery>)> {
+        self.session.with(self.host, |conversation| {
+            let mut detour = detour.clone();
+            conversation.respond(&mut detour, blocks, is_json, self.host).map(|delivery| (detour, delivery))
+        })
     }
 
-    pub fn streamed_turn(self, is_json: bool) -> Result<StreamedTurn> {
-        StreamedTurn::new(self.session.voice(self.host)?, is_json)
+    pub fn streamed_turn(self, is_json: bool) -> Result<Turn> {
+        Ok(Turn::new(self.session.voice(self.host)?, is_json, false))
+    }
+
+    pub fn keep_signed(self, written: &[Value], shown: &[Value]) -> Result<()> {
+        self.session.with(self.host, |conversation| conversation.keep_signed(written, shown, &Detour::default()))
     }
 
     pub fn check_compliance(self, draft: &str) -> Result<ComplianceResult> {

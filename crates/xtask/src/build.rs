@@ -29,6 +29,9 @@ pub fn js(shell: &Shell) -> Result<()> {
         serde_json::from_str(&cmd!(shell, "cargo metadata --no-deps --format-version 1").read()?)?;
     let target = metadata["target_directory"].as_str().context("cargo named no target directory")?;
     wasm(shell, target)?;
+    // Node loads the inlined module only if it is called for, and a bundler sees that it may be.
+    shell.write_file("js/engine/on-demand.cjs", "module.exports = () => require(\"./inlined.js\").default;\n")?;
+    shell.write_file("js/engine/on-demand.d.cts", "declare function base64(): string;\nexport = base64;\n")?;
 
     cmd!(shell, "cargo build --release --locked --package hardrail-node").run()?;
     let platform = cmd!(shell, "node --print").arg("process.platform + '-' + process.arch").read()?;

@@ -13,7 +13,9 @@ pub type Calls = [(&'static str, Vec<Signature>); 3];
 /// With the types that they name.
 pub fn all() -> (Calls, Value) {
     let mut schemas = SchemaSettings::draft07().for_serialize().into_generator();
-    schemas.subschema_for::<(hardrail::Problem, hardrail::SessionOptions, hardrail_ffi::Resources)>();
+    schemas
+        .subschema_for::<(hardrail::Problem, hardrail::SessionOptions, hardrail_ffi::Resources, hardrail_ffi::Caller)>(
+        );
     let calls = [
         ("Guard", GuardCall::signatures(&mut schemas)),
         ("Session", SessionCall::signatures(&mut schemas)),

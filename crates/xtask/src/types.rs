@@ -5,7 +5,8 @@ use serde_json::Value;
 pub const NOTICE: &str = "Generated from the Rust types by `cargo xtask generate`.";
 
 /// In Python these are dicts: what a program passes in, and what it sends on as JSON.
-pub const DICTS: [&str; 6] = ["ComplianceResult", "Consent", "DigestRequest", "Opening", "PendingCall", "Resources"];
+pub const DICTS: [&str; 7] =
+    ["Caller", "ComplianceResult", "Consent", "DigestRequest", "Opening", "PendingCall", "Resources"];
 
 pub struct Language {
     /// For string, boolean, integer, number, null, and anything.

@@ -1,15 +1,44 @@
 // The Vercel AI SDK, versions 6 and 7: `streamText(guarded(session, { model, tools, prompt }))`.
-import { HardrailError } from "../errors.js";
+import { only } from "../errors.js";
 import { Session } from "../session.js";
+import { Approvals, type GuardedOptions, type ToolApproval } from "./approvals.js";
 import { guardedModel, type Model } from "./model.js";
-import { type GuardedOptions, guardedTools, type Tool } from "./tools.js";
+import { guardedTools, type Tool } from "./tools.js";
 
 export type { GuardedOptions };
+
+type Prepare<T> = (given: unknown) => T | undefined | PromiseLike<T | undefined>;
 
 interface Settings {
   model: Model;
   tools?: Record<string, Tool>;
-  prepareStep?: (step: unknown) => { model?: Model } | undefined | PromiseLike<{ model?: Model } | undefined>;
+  toolApproval?: ToolApproval;
+  prepareStep?: Prepare<{ model?: Model }>;
+  prepareCall?: Prepare<Settings>;
+}
+
+function guardedSettings(approvals: Approvals, settings: Settings): Settings {
+  const { model, toolApproval, prepareStep, prepareCall } = settings;
+  const tools = guardedTools(approvals, settings.tools ?? {});
+  const names = new Set(Object.keys(tools).filter((name) => tools[name]?.execute));
+  const wrap = (inner: Model) => guardedModel(approvals.session, inner, names);
+  const guardedStep = async (step: unknown) => {
+    const prepared = await prepareStep?.(step);
+    return prepared?.model ? { ...prepared, model: wrap(prepared.model) } : prepared;
+  };
+  // What it returns takes the place of all the settings.
+  const guardedCall = async (call: unknown) => {
+    const prepared = await prepareCall?.(call);
+    return prepared && guardedSettings(approvals, prepared);
+  };
+  return {
+    ...settings,
+    model: wrap(model),
+    tools,
+    ...(toolApproval && { toolApproval: approvals.combined(toolApproval, names) }),
+    ...(prepareStep && { prepareStep: guardedStep }),
+    ...(prepareCall && { prepareCall: guardedCall }),
+  };
 }
 
 /** Guards the settings of `generateText`, `streamText` or an agent, for the one conversation that `session` belongs to. */
@@ -18,19 +47,7 @@ export function guarded<T extends { model: unknown }>(
   settings: T,
   options: GuardedOptions = {},
 ): T {
-  if (!(session instanceof Session))
-    throw new HardrailError("each conversation needs its own session: pass guard.session()");
-  const { model, tools = {}, prepareStep } = settings as unknown as Settings;
-  const unguarded = new Set(Object.keys(tools).filter((name) => !tools[name]?.execute));
-  const wrap = (inner: Model) => guardedModel(session, inner, unguarded);
-  const prepareGuarded = async (step: unknown) => {
-    const prepared = await prepareStep?.(step);
-    return prepared?.model ? { ...prepared, model: wrap(prepared.model) } : prepared;
-  };
-  return {
-    ...settings,
-    model: wrap(model),
-    tools: guardedTools(session, tools, options),
-    ...(prepareStep && { prepareStep: prepareGuarded }),
-  };
+  Session.expect(session);
+  const approvals = new Approvals(session, only(options, "facts", "trustMessages", "approver"));
+  return guardedSettings(approvals, settings as unknown as Settings) as unknown as T;
 }

@@ -1,28 +1,10 @@
-import { type Call as CoreCall, onSession } from "../calls.js";
-import { type Args, type Decision, toDecision } from "../decision.js";
+import { onSession } from "../calls.js";
+import type { Args, Decision } from "../decision.js";
 import type { Core } from "../link.js";
 import { Session } from "../session.js";
-import type { Decided } from "../types.js";
+import type { Approvals, Call } from "./approvals.js";
+import { Files } from "./files.js";
 import type { Part } from "./history.js";
-
-export interface GuardedOptions {
-  /** Gives the host's facts for a tool and its arguments, placeholders restored. */
-  facts?: (tool: string, args: Args) => Args | PromiseLike<Args>;
-  /** Who answers approval requests, for the audit log. */
-  approver?: string;
-}
-
-interface HistoryPart {
-  type: string;
-  approvalId?: string;
-  toolCallId?: string;
-  approved?: boolean;
-}
-
-interface Call {
-  toolCallId: string;
-  messages: { content: string | HistoryPart[] }[];
-}
 
 /** @internal */
 export interface Tool {
@@ -30,17 +12,6 @@ export interface Tool {
   inputSchema?: unknown;
   needsApproval?: boolean | ((input: Args, call: Call) => boolean | PromiseLike<boolean>);
   execute?: (input: Args, call: Call) => unknown;
-}
-
-/** Whether the history ends with a yes to this call. The client wrote that, so the session must know the question. */
-function isResumed({ toolCallId, messages }: Call): boolean {
-  const parts = (from: Call["messages"]) => from.flatMap(({ content }) => (typeof content === "string" ? [] : content));
-  const requests = parts(messages).filter(
-    (part) => part.type === "tool-approval-request" && part.toolCallId === toolCallId,
-  );
-  return parts(messages.slice(-1)).some(
-    (answer) => answer.approved && requests.some(({ approvalId }) => approvalId === answer.approvalId),
-  );
 }
 
 /** A tool may stream preliminary results. Only its last one is data. */
@@ -51,30 +22,36 @@ async function lastOf(result: unknown): Promise<unknown> {
   return last;
 }
 
-function guardedTool(
-  session: Session<boolean>,
-  name: string,
-  tool: Tool,
-  { facts, approver = "the user" }: GuardedOptions,
-): Tool {
-  const decide = async (input: Args, call: (facts: unknown) => CoreCall<Decided>): Promise<Decision> => {
-    const known = facts && (await facts(name, await session.restore(input)));
-    return Session.use(session, (core) => toDecision(core, call(known), input));
-  };
-  return {
+/** A result that needs no change stays the tool's own object, for `toModelOutput` and for the program. */
+function observed(core: Core, { tool, ticket, args }: Decision, result: unknown): unknown {
+  const files = new Files();
+  const seen = core.call(onSession.observe_result(tool, ticket, args, files.asText(result), "data"));
+  return seen.has_changed ? files.asBytes(seen.content) : result;
+}
+
+const unguarded = new WeakMap<Tool, Tool>();
+
+function guardedTool(approvals: Approvals, name: string, given: Tool): Tool {
+  const [tool, { session }] = [unguarded.get(given) ?? given, approvals];
+  const guarded: Tool = {
     ...tool,
     async needsApproval(input, call) {
-      if (isResumed(call)) return true;
-      const { outcome } = await decide(input, (facts) => onSession.pause(name, input, facts, call.toolCallId));
+      const outcome = await approvals.pause(name, input, call);
       if (outcome !== "allow") return outcome === "ask";
       return typeof tool.needsApproval === "function" ? tool.needsApproval(input, call) : Boolean(tool.needsApproval);
     },
     async execute(input, call) {
-      const consent = isResumed(call) ? { approved: true, by: approver } : null;
-      const decision = await decide(input, (facts) => onSession.resume(name, input, facts, call.toolCallId, consent));
-      return Session.perform(session, decision, (args: Args) => lastOf(tool.execute?.(args, call)));
+      const decision = await approvals.resume(name, input, call);
+      return Session.perform(
+        session,
+        decision,
+        (args: Args) => lastOf(tool.execute?.(args, call)),
+        (result) => Session.use(session, (core) => observed(core, decision, result)),
+      );
     },
   };
+  unguarded.set(guarded, tool);
+  return guarded;
 }
 
 /**
@@ -87,11 +64,7 @@ export function restoreCall(core: Core, call: Part): Part {
 }
 
 /** @internal Adds the checker as a tool. A tool with no `execute` runs elsewhere, and the model wrapper deals with it. */
-export function guardedTools(
-  session: Session<boolean>,
-  tools: Record<string, Tool>,
-  options: GuardedOptions,
-): Record<string, Tool> {
+export function guardedTools(approvals: Approvals, tools: Record<string, Tool>): Record<string, Tool> {
   const jsonSchema = {
     type: "object",
     properties: { draftText: { type: "string" } },
@@ -110,11 +83,11 @@ export function guardedTools(
       },
     },
     execute: ({ draftText }) =>
-      Session.use(session, (core) => core.call(onSession.check_compliance(draftText as string))),
+      Session.use(approvals.session, (core) => core.call(onSession.check_compliance(draftText as string))),
   };
   const entries = Object.entries(tools).map(([name, tool]) => [
     name,
-    tool.execute ? guardedTool(session, name, tool, options) : tool,
+    tool.execute ? guardedTool(approvals, name, tool) : tool,
   ]);
   return { ...Object.fromEntries(entries), check_compliance: checker };
 }

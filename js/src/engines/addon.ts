@@ -1,18 +1,19 @@
-import { createRequire } from "node:module";
-
 import type { Ask, GuardEngine, Runtime, SessionEngine, StreamEngine } from "../engine.js";
+import { loadFile } from "./files.js";
 import { Input } from "./input.js";
 import { system } from "./system.js";
 
 /** Values cross as JSON text. */
 type Callback = (question: string) => string;
 type Written = [input: Uint8Array, length: number];
-type Texts<Engine> = Omit<Engine, "call"> & { call(request: string, callback: Callback): string };
+type Texts<Engine> = Omit<Engine, "call" | "own"> & { call(request: string, callback: Callback): string };
 
 interface AddonSession extends Texts<Pick<SessionEngine, "call" | "free">> {
   begin(): AddonSession;
   stream(hold: boolean): Texts<StreamEngine>;
   turn(isJson: boolean): Texts<StreamEngine>;
+  relay(method: string, path: string, body: string, caller: string, callback: Callback): Texts<StreamEngine>;
+  settle(relay: unknown, facts: string, callback: Callback): Texts<StreamEngine>;
 }
 
 /** A guard's methods are functions of its handle. */
@@ -38,6 +39,7 @@ const callback =
     stringify(ask(...(parse(question) as Parameters<Ask>)));
 
 const stream = (own: Texts<StreamEngine>): StreamEngine => ({
+  own,
   call: (request, ask) => parse(own.call(stringify(request), callback(ask))),
   push: (chunk) => own.push(chunk),
   isBlocked: () => own.isBlocked(),
@@ -49,12 +51,14 @@ const session = (own: AddonSession): SessionEngine => ({
   begin: () => session(own.begin()),
   stream: (hold) => stream(own.stream(hold)),
   turn: (isJson) => stream(own.turn(isJson)),
+  relay: (method, path, body, caller, ask) => stream(own.relay(method, path, body, stringify(caller), callback(ask))),
+  settle: (relay, facts, ask) => stream(own.settle(relay.own, stringify(facts), callback(ask))),
   free: () => own.free(),
 });
 
 /** Throws on a platform for which the package has no addon. */
 export function loadAddon(): Addon {
-  return createRequire(import.meta.url)(`../../engine/hardrail.${process.platform}-${process.arch}.node`) as Addon;
+  return loadFile(`hardrail.${process.platform}-${process.arch}.node`) as Addon;
 }
 
 export function addonRuntime(): Runtime {

@@ -12,6 +12,7 @@ function revived(value: unknown): unknown {
 const callback = (ask: Ask) => (question: unknown) => ask(...(revived(question) as Parameters<Ask>));
 
 const stream = (own: glue.StreamEngine): StreamEngine => ({
+  own,
   call: (request, ask) => revived(own.call(request, callback(ask))),
   push: (chunk) => own.push(chunk),
   isBlocked: () => own.isBlocked(),
@@ -23,6 +24,8 @@ const session = (own: glue.SessionEngine): SessionEngine => ({
   begin: () => session(own.begin()),
   stream: (hold) => stream(own.stream(hold)),
   turn: (isJson) => stream(own.turn(isJson)),
+  relay: (method, path, body, caller, ask) => stream(own.relay(method, path, body, caller, callback(ask))),
+  settle: (relay, facts, ask) => stream(own.settle(relay.own as glue.StreamEngine, facts, callback(ask))),
   free: () => own.free(),
 });
 

@@ -1,3 +1,4 @@
+import base64 from "../../engine/inlined.js";
 import { inlinedBytes } from "../engines/inlined.js";
 import { system } from "../engines/system.js";
 import { wasmRuntime } from "../engines/wasm.js";
@@ -7,5 +8,5 @@ export * from "../api.js";
 
 export class Guard extends Base {
   /** @internal */
-  static override runtime = wasmRuntime(inlinedBytes(), system);
+  static override runtime = wasmRuntime(inlinedBytes(base64), system);
 }

@@ -4,6 +4,9 @@ import { Guard as Base } from "../guard.js";
 
 export * from "../api.js";
 
+// Next.js compiles it outside the sandbox, where the glue would not know it for a module.
+Object.setPrototypeOf(module, WebAssembly.Module.prototype);
+
 export class Guard extends Base {
   /** @internal */
   static override runtime = wasmRuntime(module);

@@ -1,3 +1,4 @@
+import base64 from "../../engine/inlined.js";
 import { inlinedBytes } from "../engines/inlined.js";
 import { wasmRuntime } from "../engines/wasm.js";
 import { Guard as Base } from "../guard.js";
@@ -6,5 +7,5 @@ export * from "../api.js";
 
 export class Guard extends Base {
   /** @internal */
-  static override runtime = wasmRuntime(inlinedBytes());
+  static override runtime = wasmRuntime(inlinedBytes(base64));
 }

@@ -25,7 +25,7 @@ pub use effect::Effect;
 pub(crate) use effect::Effects;
 pub(crate) use evaluate::{Call, History, Usage};
 pub use opt_out::OptOutList;
-pub(crate) use tools::{Listing, Tool};
+pub(crate) use tools::{Listing, Resolved, Tool};
 pub(crate) use trust::{Hashes, Trust};
 
 use crate::config::{Table, Text};

@@ -88,6 +88,7 @@ impl From<Verdict> for ComplianceResult {
 }
 
 /// A hit as its caller should see it: in the caller's offsets, and with hidden values taken out of its quote.
+#[derive(Clone)]
 pub(crate) struct Report {
     pub rule: u32,
     pub span: Range<u64>,

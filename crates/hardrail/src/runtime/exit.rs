@@ -75,6 +75,7 @@ pub(crate) struct Memory<'a> {
     pub vault: &'a Vault,
 }
 
+#[derive(Clone)]
 struct Restored {
     /// The placeholder in the text as it was written, and its value in the text as it is restored.
     written: Range<u64>,
@@ -83,6 +84,7 @@ struct Restored {
 }
 
 /// Decides the placeholders of one text, which may arrive in pieces.
+#[derive(Clone)]
 pub(crate) struct Exit {
     destination: Destination,
     links: Option<Box<Links>>,
@@ -258,6 +260,12 @@ impl Exit {
     pub fn known_to(&self, memory: Memory, window: Window, known: u64) -> u64 {
         let found = self.first_mention(memory, window.text, window.index(known.max(self.position)), window.done);
         window.position(found.map_or_else(|clear| clear, |mention| mention.range.start))
+    }
+
+    /// The position itself, or the start of the restored placeholder that it lies in.
+    pub fn before_placeholder(&self, position: u64) -> u64 {
+        let next = self.values.get(self.values.partition_point(|one| one.written.end <= position));
+        next.map_or(position, |one| one.written.start.min(position))
     }
 
     /// Appends a part of the text, restored. The part must cut no placeholder.

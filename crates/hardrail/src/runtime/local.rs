@@ -1,7 +1,9 @@
 //! What the copies of one session share within a process, and never store.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde_json::Value;
 
 use crate::redact::vault::{Entry, Placeholder};
 use crate::text::{Map, Set};
@@ -16,6 +18,12 @@ pub(crate) struct Local(Arc<Mutex<Shared>>);
 pub(crate) struct Shared {
     /// What replies and streams have left for the session's next operation to note.
     pub notes: Vec<Entry>,
+    /// By the hash of each text that has gone to the model: a list of the form that it went in, unless that is its own.
+    pub sent: BTreeMap<String, Value>,
+    /// The provider's own tools that the policy no longer lets the model have.
+    pub withdrawn: BTreeSet<String>,
+    /// The tickets of the calls that have not ended.
+    running: Vec<String>,
     /// How many calls have started.
     clock: u64,
     started: VecDeque<(String, u64)>,
@@ -34,6 +42,8 @@ impl Local {
 impl Shared {
     pub fn start_call(&mut self, ticket: &str, planted: Vec<Placeholder>) {
         self.planted.extend(planted.into_iter().map(|text| (ticket.to_owned(), text)));
+        self.running.drain(..self.running.len().saturating_sub(MAX_CALLS));
+        self.running.push(ticket.to_owned());
         self.clock += 1;
         self.started.truncate(MAX_CALLS - 1);
         self.started.push_front((ticket.to_owned(), self.clock));
@@ -41,11 +51,18 @@ impl Shared {
 
     pub fn end_call(&mut self, ticket: Option<&str>) {
         self.planted.retain(|(own, _)| Some(own.as_str()) != ticket);
+        let ended = self.running.iter().position(|own| Some(own.as_str()) == ticket);
+        ended.into_iter().for_each(|index| _ = self.running.remove(index));
     }
 
     /// For calls whose results were never taken in.
     pub fn end_all_calls(&mut self) {
         self.planted.clear();
+        self.running.clear();
+    }
+
+    pub fn has_running_call(&self) -> bool {
+        !self.running.is_empty()
     }
 
     pub fn planted(&self) -> Set<Placeholder> {

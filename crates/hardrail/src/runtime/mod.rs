@@ -3,6 +3,7 @@
 pub mod audit;
 pub(crate) mod bytes;
 pub(crate) mod call;
+pub(crate) mod content;
 pub(crate) mod conversation;
 pub(crate) mod engines;
 mod exit;
@@ -17,3 +18,4 @@ pub(crate) mod store;
 pub(crate) mod stream;
 pub(crate) mod turn;
 pub(crate) mod voice;
+pub(crate) mod wire;

@@ -26,14 +26,6 @@ pub struct Reply {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Rewriting {
     attempts: Vec<Verdict>,
-    is_last: bool,
-}
-
-impl Rewriting {
-    /// For a model that cannot be asked again.
-    pub(super) fn last() -> Self {
-        Self { attempts: Vec::new(), is_last: true }
-    }
 }
 
 /// Puts a verdict in the audit log.
@@ -105,7 +97,7 @@ impl Voice {
     }
 
     /// `text` is what to send, unless the draft is rejected.
-    pub(super) fn conclude(
+    fn conclude(
         &self,
         rewriting: &mut Rewriting,
         verdict: Verdict,
@@ -115,10 +107,7 @@ impl Voice {
         record(&verdict)?;
         let (loaded, feedback) = (&self.engines.loaded, verdict.instruction.clone().unwrap_or_default());
         rewriting.attempts.push(verdict);
-        if text.is_none()
-            && !rewriting.is_last
-            && rewriting.attempts.len() <= loaded.spec.compliance.max_rewrites as usize
-        {
+        if text.is_none() && rewriting.attempts.len() <= loaded.spec.compliance.max_rewrites as usize {
             return Ok(Next::Feedback(feedback));
         }
         let (approved, text) = (text.is_some(), text.unwrap_or_else(|| loaded.fallback.clone()));

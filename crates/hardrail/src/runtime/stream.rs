@@ -23,18 +23,17 @@ pub enum Release {
     OnApproval,
 }
 
+#[derive(Clone)]
 enum Stage {
     Open,
     /// The fallback has been released. The rest is still checked, for the verdict.
     Stopped,
-    Finished {
-        verdict: Verdict,
-        was_sent: bool,
-    },
+    Finished(Verdict),
     Failed,
 }
 
 /// Checks and redacts text as it arrives. Dropping a stream releases nothing that it holds.
+#[derive(Clone)]
 pub struct Stream {
     voice: Voice,
     release: Release,
@@ -55,12 +54,14 @@ pub struct Stream {
     reports: Vec<Report>,
     /// The start of the first forbidden phrase.
     barrier: Option<u64>,
+    /// No rule or detector can claim anything before this.
+    settled: u64,
     has_released: bool,
     output: String,
 }
 
 /// The part of a text that is still needed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Buffer {
     text: String,
     base: u64,
@@ -105,6 +106,7 @@ impl Stream {
             unquoted: Vec::new(),
             reports: Vec::new(),
             barrier: None,
+            settled: 0,
             has_released: false,
             output: String::new(),
             voice,
@@ -113,50 +115,75 @@ impl Stream {
 
     /// Returns the text that may now be shown.
     pub fn push(&mut self, chunk: &str) -> Result<&str> {
-        self.begin_step()?;
-        if chunk.len() > MAX_TEXT || self.written.text.len() > MAX_TEXT + SLACK || self.output.len() > MAX_TEXT {
-            self.stage = Stage::Failed;
-            return Err(text_too_large().with_help("a stream can neither take nor hold back more than that at once"));
-        }
-        self.written.text.push_str(chunk);
-        self.advance(false);
-        if self.written.text.len() >= self.trim_at {
-            self.trim();
-        }
+        self.read(chunk, false)?;
+        self.release(u64::MAX);
         Ok(if self.release == Release::Early { &self.output } else { "" })
     }
 
     /// Returns the rest, with any missing notice.
     pub fn finish(&mut self, host: &dyn Host) -> Result<&str> {
-        self.begin_step()?;
-        self.advance(true);
-        let (engines, reports) = (&self.voice.engines, std::mem::take(&mut self.reports));
-        let verdict = engines.loaded.checker.verdict(engines.conclude(&self.matcher, reports, Some(&self.voice.vault)));
-        match notices(&engines.loaded.checker, &self.matcher, &verdict) {
-            Some(notices) if notices.is_empty() => {}
-            Some(notices) => self.append_paragraph(&notices),
-            None if matches!(self.stage, Stage::Open) => self.stop(),
-            None => {}
-        }
-        let was_sent = matches!(std::mem::replace(&mut self.stage, Stage::Failed), Stage::Open);
+        self.read("", true)?;
+        self.release(u64::MAX);
+        let (verdict, _) = self.conclude();
         self.voice.record(&verdict, host)?;
-        self.stage = Stage::Finished { verdict, was_sent };
+        self.stage = Stage::Finished(verdict);
         Ok(&self.output)
     }
 
     /// The verdict on the draft as it was written, once the stream is finished.
     pub fn verdict(&self) -> Option<&Verdict> {
-        if let Stage::Finished { verdict, .. } = &self.stage { Some(verdict) } else { None }
-    }
-
-    /// Whether it has finished with the draft, and not with the fallback.
-    pub(super) fn was_sent(&self) -> bool {
-        matches!(self.stage, Stage::Finished { was_sent: true, .. })
+        if let Stage::Finished(verdict) = &self.stage { Some(verdict) } else { None }
     }
 
     /// Whether a forbidden phrase has been found, so that the source may as well be cancelled.
     pub fn is_blocked(&self) -> bool {
         self.barrier.is_some()
+    }
+
+    pub(super) fn barrier(&self) -> Option<u64> {
+        self.barrier
+    }
+
+    /// Nothing from this position on will be released.
+    pub(super) fn bar(&mut self, position: u64) {
+        self.barrier = Some(self.barrier.map_or(position, |barrier| barrier.min(position)));
+    }
+
+    pub(super) fn settled(&self) -> u64 {
+        self.settled
+    }
+
+    pub(super) fn take_output(&mut self) -> String {
+        std::mem::take(&mut self.output)
+    }
+
+    /// Takes a chunk, and releases nothing.
+    pub(super) fn read(&mut self, chunk: &str, done: bool) -> Result<()> {
+        self.begin_step()?;
+        if self.written.text.len() >= self.trim_at {
+            self.trim();
+        }
+        let is_full = self.written.text.len() > MAX_TEXT + SLACK || self.output.len() > MAX_TEXT;
+        if chunk.len() > MAX_TEXT || is_full && !done {
+            self.stage = Stage::Failed;
+            return Err(text_too_large().with_help("a stream can neither take nor hold back more than that at once"));
+        }
+        self.written.text.push_str(chunk);
+        self.advance(done);
+        Ok(())
+    }
+
+    /// Once all is read and released: adds any missing notice, and gives the verdict and whether the draft was sent.
+    pub(super) fn conclude(&mut self) -> (Verdict, bool) {
+        let (engines, reports) = (&self.voice.engines, std::mem::take(&mut self.reports));
+        let verdict = engines.loaded.checker.verdict(engines.conclude(&self.matcher, reports, Some(&self.voice.vault)));
+        match notices(&engines.loaded.checker, &self.matcher, &verdict) {
+            _ if !matches!(self.stage, Stage::Open) => {}
+            Some(notices) if notices.is_empty() => {}
+            Some(notices) => self.append_paragraph(&notices),
+            None => self.stop(),
+        }
+        (verdict, matches!(std::mem::replace(&mut self.stage, Stage::Failed), Stage::Open))
     }
 
     fn begin_step(&mut self) -> Result<()> {
@@ -165,7 +192,7 @@ impl Stream {
         }
         match self.stage {
             Stage::Open | Stage::Stopped => Ok(()),
-            Stage::Finished { .. } | Stage::Failed => Err(stream_ended()),
+            Stage::Finished(_) | Stage::Failed => Err(stream_ended()),
         }
     }
 
@@ -192,11 +219,19 @@ impl Stream {
             .extend(quotable.map(|hit| engines.report(&hit, window, self.redaction.spans(), &mut self.counter)));
 
         let checked_to = self.matcher.settled(checker);
-        let settled = redacted_to.min(self.exit.decided()).min(self.exit.as_written(checked_to..checked_to).start);
+        self.settled = redacted_to.min(self.exit.decided()).min(self.exit.as_written(checked_to..checked_to).start);
+    }
+
+    /// Adds to the output what is settled before `ceiling`. Says whether it got there.
+    pub(super) fn release(&mut self, ceiling: u64) -> bool {
         if !matches!(self.stage, Stage::Open) {
-            return self.redaction.discard(settled);
+            self.redaction.discard(self.settled);
+            return false;
         }
-        let limit = self.written.floor(self.barrier.map_or(settled, |barrier| barrier.min(settled)));
+        let (memory, window, settled) = (self.voice.memory(), self.written.window(false), self.settled.min(ceiling));
+        let bytes = Window { text: window.text.as_bytes(), base: window.base, done: false };
+        let limit = self.barrier.map_or(settled, |barrier| barrier.min(settled));
+        let limit = self.written.floor(self.exit.before_placeholder(limit));
         self.redaction.write(memory.redactor, bytes, limit, |piece| match piece {
             Piece::Text(range) => {
                 self.exit.write(window, window.position(range.start)..window.position(range.end), &mut self.output);
@@ -206,7 +241,9 @@ impl Stream {
         self.has_released |= !self.output.is_empty();
         if self.barrier.is_some_and(|barrier| barrier <= settled) {
             self.stop();
+            return false;
         }
+        settled == ceiling
     }
 
     fn stop(&mut self) {

@@ -108,15 +108,16 @@ impl Voice {
         Ok(self.engines.compliance_result(self.judge(&self.outgoing(draft)?).0, &self.vault))
     }
 
-    /// Whether text beside the reply, such as reasoning, holds neither a forbidden phrase nor a secret.
-    pub fn may_show(&self, text: &str) -> Result<bool> {
-        Ok(self.engines.check(text)?.missing_notices().is_some() && !self.engines.redactor()?.holds_secret(text))
-    }
-
     /// Leaves the exit's notes for the session.
     pub(super) fn note(&self, exit: &mut Exit) {
-        if let Some((_, local)) = self.session.as_ref().filter(|_| !exit.notes.is_empty()) {
-            local.lock().notes.extend(exit.notes.drain(..).filter(|note| self.vault.lacks(note)));
+        if !exit.notes.is_empty() {
+            self.leave(exit.notes.drain(..));
+        }
+    }
+
+    pub(super) fn leave(&self, notes: impl Iterator<Item = Entry>) {
+        if let Some((_, local)) = &self.session {
+            local.lock().notes.extend(notes.filter(|note| self.vault.lacks(note)));
         }
     }
 

@@ -193,7 +193,7 @@ struct Attempt {
 
 /// Finds successive matches. It remembers the states of a failed attempt, so that a later attempt which falls into
 /// step with it jumps to where it stopped instead of reading the same text again.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Search {
     cache: Option<Box<Cache>>,
     next_start: u64,

@@ -37,7 +37,7 @@ struct Progress {
 }
 
 /// Collects what the reader produces.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Tokens {
     list: Vec<Token>,
     asides: Vec<Range<u64>>,
@@ -110,7 +110,7 @@ impl Focus {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Matcher {
     reader: Reader,
     tokens: Tokens,

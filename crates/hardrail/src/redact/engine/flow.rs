@@ -13,7 +13,7 @@ pub(crate) enum Piece<'a> {
     Placeholder(&'a str),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Flow {
     scan: Scan,
     /// The findings that are still of use, of which the first `replaced` have been written.

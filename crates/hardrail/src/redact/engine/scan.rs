@@ -7,7 +7,7 @@ use crate::redact::view::LOOK_BEHIND;
 use crate::text::Window;
 use crate::text::regex::{Extent, Search};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scan {
     built_in: BuiltIn,
     secrets_from: u64,

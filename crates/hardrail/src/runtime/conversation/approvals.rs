@@ -188,7 +188,12 @@ impl Conversation {
                 .with_help("remove it, or list it under `tools` and give its effect under `describe`"));
         }
         let is_allowed = self.decide(Request::new(tool, &Value::Null), None, host)?.outcome == Outcome::Allow;
-        self.recall(&Value::Null, super::Author::Other, is_allowed.then_some(tool))?;
+        if is_allowed {
+            self.local.lock().withdrawn.remove(tool);
+            self.note_use(tool)?;
+        } else {
+            self.local.lock().withdrawn.insert(tool.to_owned());
+        }
         Ok(is_allowed)
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::state::{Change, Conversation, Signature};
-use crate::authorize::{Decision, Effect, Effects, Outcome, Tool};
+use crate::authorize::{Decision, Effect, Effects, Outcome, Resolved, Tool};
 use crate::config::Amount;
 use crate::host::{Event, Host};
 use crate::limits::admit_value;
@@ -11,6 +11,7 @@ use crate::redact::LITERAL;
 use crate::redact::vault::{Origin, Placeholder};
 use crate::runtime::audit;
 use crate::runtime::call::{Assessment, Inspector, Request, refused};
+use crate::runtime::engines::Loaded;
 use crate::runtime::exit::Refusal;
 use crate::text::parse_json;
 use crate::{Error, ErrorCode, Result};
@@ -23,6 +24,11 @@ struct Plan<'a> {
 }
 
 impl Conversation {
+    /// Whether any list of the policy has this tool.
+    pub fn lists(&self, tool: &str) -> bool {
+        self.engines.loaded.policy.catalogue.lists(tool)
+    }
+
     /// Changes nothing.
     pub fn decide(&self, request: Request, call_id: Option<&str>, host: &dyn Host) -> Result<Decision> {
         Ok(self.plan(request, call_id, host)?.into_decision())
@@ -110,7 +116,7 @@ impl Conversation {
 
     /// Nothing changes unless its record is written. In a store the change must win its swap first, so that a loser
     /// leaves no record; if the record then fails, the change is spent, but the caller gets an error and does not act.
-    pub(super) fn record(&mut self, event: impl FnOnce(&Self) -> Event, host: &dyn Host) -> Result<()> {
+    pub fn record(&mut self, event: impl FnOnce(&Self) -> Event, host: &dyn Host) -> Result<()> {
         if self.engines.loaded.spec.audit.is_none() && !host.keeps_records() {
             return Ok(());
         }
@@ -216,31 +222,50 @@ impl Conversation {
 
     /// Takes in the result of an allowed call, or the message with which it failed.
     pub fn observe(&mut self, decision: &Decision, result: &Value, failed: bool, host: &dyn Host) -> Result<Value> {
-        let args = decision.args()?;
         admit_value(result)?;
         let loaded = self.engines.loaded.clone();
+        let tool = self.end_call(&loaded, decision)?;
+        if !failed {
+            self.learn(&tool, decision.args()?, result)?;
+        }
+        let trimmed = tool.fields.as_ref().filter(|_| !failed).map(|fields| fields.trim(result));
+        let seen = self.hide_result(decision.ticket.as_deref(), "", trimmed.as_ref().unwrap_or(result))?;
+        self.record_result(decision, &seen, failed, host).map(|()| seen)
+    }
+
+    pub(super) fn end_call<'a>(&mut self, loaded: &'a Loaded, decision: &Decision) -> Result<Resolved<'a>> {
+        decision.args()?;
         let tool = decision.tool.as_ref().and_then(|tool| loaded.policy.catalogue.resolve(tool));
         let tool = tool.ok_or_else(|| Error::input("this decision was made under another policy"))?;
+        self.local.lock().end_call(decision.ticket.as_deref());
         if tool.is_reader {
             self.mark_untrusted()?;
         }
-        if tool.vouches && !failed {
-            let parsed = result.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
-            let parsed = parsed.filter(|parsed| parsed.is_array() || parsed.is_object());
-            let values = self.history.trust.unlearnt(args, parsed.as_ref().unwrap_or(result));
-            values.map(|values| self.change(Change::Returned(values))).transpose()?;
+        Ok(tool)
+    }
+
+    /// Takes the values for which a tool's result vouches.
+    pub(super) fn learn(&mut self, tool: &Tool, args: &Value, result: &Value) -> Result<()> {
+        if !tool.vouches {
+            return Ok(());
         }
-        let trimmed = tool.fields.as_ref().filter(|_| !failed).map(|fields| fields.trim(result));
-        let seen = self.hide_result(decision.ticket.as_deref(), trimmed.as_ref().unwrap_or(result))?;
+        let parsed = result.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
+        let parsed = parsed.filter(|parsed| parsed.is_array() || parsed.is_object());
+        let values = self.history.trust.unlearnt(args, parsed.as_ref().unwrap_or(result));
+        values.map_or(Ok(()), |values| self.change(Change::Returned(values)))
+    }
+
+    pub(super) fn record_result(&mut self, call: &Decision, seen: &Value, failed: bool, host: &dyn Host) -> Result<()> {
         let event = |conversation: &Self| {
-            let (fields, items) = (conversation.field_names(&seen), seen.as_array().map(Vec::len));
+            let parsed = seen.as_str().and_then(|text| parse_json(text).ok());
+            let seen = parsed.as_ref().unwrap_or(seen);
+            let (fields, items) = (conversation.field_names(seen), seen.as_array().map(Vec::len));
             Event::new(
                 "result",
-                json!({"tool": tool.name, "call": decision.ticket, "failed": failed, "fields": fields, "items": items}),
+                json!({"tool": call.tool, "call": call.ticket, "failed": failed, "fields": fields, "items": items}),
             )
         };
-        self.record(event, host)?;
-        Ok(seen)
+        self.record(event, host)
     }
 
     /// As `observe`, for a call that ran where no decision was kept. The tool need not be in the policy.
@@ -255,16 +280,15 @@ impl Conversation {
     /// Redacts what came from outside, and is the result of no call.
     pub fn take_in(&mut self, value: &Value) -> Result<Value> {
         admit_value(value)?;
-        self.hide_result(None, value)
+        self.hide_result(None, "", value)
     }
 
     /// One guarded tool may call another, and return the placeholders that it was given.
-    fn hide_result(&mut self, ticket: Option<&str>, result: &Value) -> Result<Value> {
+    pub(super) fn hide_result(&mut self, ticket: Option<&str>, label: &str, result: &Value) -> Result<Value> {
         let local = self.local.clone();
-        local.lock().end_call(ticket);
         let start = ticket.and_then(|ticket| local.lock().start_of(ticket));
         let was_handed_out = |own: &Placeholder| start.is_some_and(|start| local.lock().was_shown_since(own, start));
-        self.hide_value(Origin::Tool(&was_handed_out), result)
+        self.hide_value(Origin::Tool(&was_handed_out), label, result)
     }
 
     /// Records that an allowed call ended with no result that could be taken in.

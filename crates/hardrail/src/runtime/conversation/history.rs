@@ -15,7 +15,6 @@ use crate::redact::vault::{Entry, Hider, Origin, contexts};
 use crate::redact::{Key, Redactor, Span};
 use crate::runtime::exit::{Destination, Exit, Memory};
 use crate::runtime::voice::Voice;
-use crate::text::parse_json;
 use crate::{Error, ErrorCode, Result};
 
 /// Who wrote a part of a conversation.
@@ -71,6 +70,11 @@ impl Conversation {
         words.map_or(Ok(()), |words| self.change(Change::Typed(words)))
     }
 
+    /// The same for a user's message in a history. While a tool runs, that is what a model has written to a sub-agent.
+    pub fn overhear(&mut self, text: &str) -> Result<()> {
+        if self.local.lock().has_running_call() { Ok(()) } else { self.hear(text) }
+    }
+
     pub fn mark_untrusted(&mut self) -> Result<()> {
         if self.history.has_read_untrusted { Ok(()) } else { self.change(Change::ReadUntrusted) }
     }
@@ -115,13 +119,13 @@ impl Conversation {
     pub fn redact_value(&mut self, value: &Value) -> Result<Value> {
         admit_value(value)?;
         self.note_model_messages(value, false);
-        self.hide_value(Origin::Program, value)
+        self.hide_value(Origin::Program, "", value)
     }
 
-    pub(super) fn hide_value(&mut self, origin: Origin, value: &Value) -> Result<Value> {
+    pub(super) fn hide_value(&mut self, origin: Origin, label: &str, value: &Value) -> Result<Value> {
         self.hiding(origin, |redactor, hider| {
-            hider.is_whole_text = value.is_string() && matches!(origin, Origin::Tool(_));
-            redactor.redact_value(&Key::default(), value, hider)
+            hider.is_whole_text = value.is_string() && label.is_empty() && matches!(origin, Origin::Tool(_));
+            redactor.redact_value(&Key::new(label), value, hider)
         })
     }
 
@@ -141,22 +145,14 @@ impl Conversation {
         }
     }
 
-    /// Redacts a part of the history, with the same result however often it is seen. If it is the result of an untrusted
-    /// `tool`, that counts as a read, also where the session that made the call is lost.
-    pub fn recall(&mut self, part: &Value, author: Author, tool: Option<&str>) -> Result<Value> {
-        admit_value(part)?;
-        if tool.and_then(|tool| self.engines.loaded.policy.catalogue.resolve(tool)).is_some_and(|tool| tool.is_reader) {
-            self.mark_untrusted()?;
-        }
-        part.as_str().filter(|_| author == Author::User).map(|text| self.hear(text)).transpose()?;
-        if author == Author::Other && self.vault.has_lost_number {
-            self.hide_long_numbers(part)?;
-        }
-        self.hide_value(if author == Author::Other { Origin::Model } else { Origin::User }, part)
+    /// The result of an untrusted tool in a history counts as a read, also where the session that made the call is lost.
+    pub fn note_use(&mut self, tool: &str) -> Result<()> {
+        let is_reader = self.engines.loaded.policy.catalogue.resolve(tool).is_some_and(|tool| tool.is_reader);
+        if is_reader { self.mark_untrusted() } else { Ok(()) }
     }
 
     /// A history may outlive its session. Its replies then hold restored numbers, which no label gives away.
-    fn hide_long_numbers(&mut self, part: &Value) -> Result<()> {
+    pub(super) fn hide_long_numbers(&mut self, part: &Value) -> Result<()> {
         match part {
             Value::String(text) => {
                 let found = LazyCell::new(|| self.engines.redactor.find(text.as_bytes()));
@@ -168,16 +164,6 @@ impl Conversation {
             Value::Object(fields) => fields.values().try_for_each(|field| self.hide_long_numbers(field)),
             _ => Ok(()),
         }
-    }
-
-    /// The same for the arguments of an earlier call as JSON text, which stay valid JSON.
-    pub fn recall_json(&mut self, text: &str) -> Result<String> {
-        let value = parse_json(text).ok().filter(|value| !value.is_string()).unwrap_or_else(|| text.into());
-        Ok(match self.recall(&value, Author::Other, None)? {
-            Value::String(seen) => seen,
-            seen if seen == value => text.to_owned(),
-            seen => seen.to_string(),
-        })
     }
 
     pub fn restore<'a>(&self, text: &'a str) -> Cow<'a, str> {

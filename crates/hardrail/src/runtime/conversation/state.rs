@@ -84,6 +84,8 @@ pub(crate) enum Change {
     CallId(String),
     /// Whether a framework has paused this call for a person.
     Paused(String, bool),
+    /// What a later request to the model needs, by the hash of its name. `None` takes one away.
+    Kept(Vec<(String, Option<Arc<Value>>)>),
 }
 
 /// One conversation or run. Copying it costs the same however long it has run.
@@ -103,6 +105,7 @@ pub(crate) struct Conversation {
     pub(super) approvals_used: RedBlackTreeMapSync<String, u64>,
     pub(super) call_ids: RedBlackTreeSetSync<String>,
     pub(super) paused: RedBlackTreeSetSync<String>,
+    pub(super) kept: RedBlackTreeMapSync<String, Arc<Value>>,
     journal: Vec<Change>,
     /// Set while a store has yet to take the changes: what must happen only if it does.
     pub deferred: Option<Deferred>,
@@ -133,6 +136,7 @@ impl Conversation {
             approvals_used: Default::default(),
             call_ids: Default::default(),
             paused: Default::default(),
+            kept: Default::default(),
             journal: Vec::new(),
             deferred: None,
         };
@@ -189,6 +193,10 @@ impl Conversation {
             Change::CallId(id) => self.call_ids.insert_mut(id),
             Change::Paused(key, true) => self.paused.insert_mut(key),
             Change::Paused(key, false) => _ = self.paused.remove_mut(&key),
+            Change::Kept(entries) => entries.into_iter().for_each(|(key, value)| match value {
+                Some(value) => self.kept.insert_mut(key, value),
+                None => _ = self.kept.remove_mut(&key),
+            }),
         }
         Ok(())
     }
@@ -209,7 +217,18 @@ impl Conversation {
         changes.extend(self.approvals_used.iter().map(|(binding, count)| Change::Approvals(binding.clone(), *count)));
         changes.extend(self.call_ids.iter().cloned().map(Change::CallId));
         changes.extend(self.paused.iter().map(|key| Change::Paused(key.clone(), true)));
+        changes.extend(self.kept.iter().map(|(key, value)| Change::Kept(vec![(key.clone(), Some(value.clone()))])));
         changes
+    }
+
+    pub fn kept(&self, name: &[&str]) -> Option<Arc<Value>> {
+        if self.kept.is_empty() { None } else { self.kept.get(&self.hash(name)).cloned() }
+    }
+
+    /// `None` takes it away.
+    pub fn keep(&mut self, name: &[&str], value: Option<Value>) -> Result<()> {
+        let (key, value) = (self.hash(name), value.map(Arc::new));
+        if self.kept.get(&key) == value.as_ref() { Ok(()) } else { self.change(Change::Kept(vec![(key, value)])) }
     }
 
     /// Salted, so that nobody who reads the audit log can guess the arguments from it.

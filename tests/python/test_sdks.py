@@ -1,0 +1,230 @@
+"""What a guarded OpenAI or Anthropic client does beyond the shared scenarios."""
+
+import asyncio
+import base64
+import json
+
+import anthropic
+import hardrail.anthropic
+import httpx
+import openai
+import pytest
+from drivers import AsyncSdk, Sdk, options
+from hardrail import Guard, HardrailError, MemoryStore, NotAllowed
+from hardrail.openai import guarded
+from pydantic import BaseModel
+from support import DELETE, POLICY, READ, SECRET, SEND
+
+guard = Guard(POLICY)
+ASK = {"model": "m", "messages": [{"role": "user", "content": "I am ann@acme.example"}]}
+formats = pytest.mark.parametrize("format", Sdk.formats)
+streamed = pytest.mark.parametrize("streams", [False, True])
+
+
+def client_on(script, session=None, **more):
+    return guarded(openai.OpenAI(**options(script.url)), session or guard.session(), **more)
+
+
+def claude_on(script, session=None):
+    return hardrail.anthropic.guarded(
+        anthropic.Anthropic(base_url=script.url, api_key="none"), session or guard.session()
+    )
+
+
+def test_the_copy_has_the_same_type_and_its_own_copies_are_guarded(provider):
+    script = provider(["Hi."] * 4)
+    bare = openai.OpenAI(**options(script.url))
+    client = guarded(bare, guard.session())
+    assert type(client) is openai.OpenAI
+    for one in (
+        client.with_options(timeout=5),
+        client.copy(http_client=httpx.Client()),
+        client.with_raw_response,
+        bare,
+    ):
+        one.chat.completions.create(**ASK)
+    assert ["ann@" in body for body in script.received] == [False, False, False, True]
+
+
+def test_a_clean_response_comes_byte_for_byte(provider):
+    bare, client = openai.OpenAI(**options(provider(["Hi."]).url)), client_on(provider(["Hi."]))
+    responses = [one.responses.with_raw_response.create(model="m", input="Hello") for one in (bare, client)]
+    assert responses[0].content == responses[1].content
+
+
+@pytest.mark.parametrize(
+    ("name", "request_"),
+    [
+        ("embeddings", lambda client: client.embeddings.create(model="m", input="Hi")),
+        ("POST .*/completions", lambda client: client.completions.create(model="m", prompt="Hi")),
+        ("files", lambda client: client.files.create(file=b"Hi", purpose="batch")),
+        ("GET .*/responses/resp_1", lambda client: client.responses.retrieve("resp_1")),
+        ("threads/t/messages", lambda client: client.post("/threads/t/messages", cast_to=object, body={})),
+        ("background", lambda client: client.responses.create(model="m", input="Hi", background=True)),
+        ("several choices", lambda client: client.chat.completions.create(**ASK, n=2)),
+        ("WebSocket", lambda client: client.responses.connect().enter()),
+        ("WebSocket", lambda client: client.realtime.connect(model="m").enter()),
+    ],
+)
+def test_what_cannot_be_guarded_is_refused_by_name(provider, name, request_):
+    script = provider([])
+    with pytest.raises(HardrailError, match=name):
+        request_(client_on(script))
+    assert script.received == []
+
+
+def test_what_carries_no_reply_passes(provider):
+    script = provider([])
+    assert client_on(script).models.list().data == []
+    assert claude_on(script).messages.count_tokens(**ASK).input_tokens == 1
+    assert "[email_1]" in script.received[1]
+
+
+def test_every_field_of_a_request_is_read(provider):
+    script, note = provider(["Hi."] * 2), "Ask bo@acme.example"
+    file = {
+        "filename": "bo@acme.example.txt",
+        "file_data": f"data:text/plain;base64,{base64.b64encode(note.encode()).decode()}",
+    }
+    image = {"type": "image_url", "image_url": {"url": f"https://img.acme.example/a.png?token={SECRET}"}}
+    client_on(script).chat.completions.create(
+        model="m",
+        messages=[{"role": "user", "name": "bo@acme.example", "content": [{"type": "file", "file": file}, image]}],
+        tools=[{"type": "function", "function": {"name": "read_contact", "description": note}}],
+        prediction={"type": "content", "content": note},
+        metadata={"phone": "5550142"},
+        extra_body={"of_tomorrow": [note]},
+    )
+    [body] = script.received
+    assert ("bo@" in body, "5550142" in body) == (False, False)
+    [seen, same] = json.loads(body)["messages"][0]["content"]
+    assert (base64.b64decode(seen["file"]["file_data"].split(",")[1]), same) == (b"Ask [email_1]", image)
+
+
+@formats
+@streamed
+def test_a_waiting_call_raises_until_it_is_approved_and_the_model_is_asked_once(provider, format, streams):
+    script = provider([["I will send it right now.", SEND, READ], "Sent."])
+    agent = Sdk(guard, script.url, format, streams)
+    assert [agent.run("Write to ann@acme.example"), agent.resume(None), agent.ran] == [None, None, []]
+    agent.session().approve(agent.session().pending()[0], by="bo")
+    assert agent.resume(None) == "Sent."
+    assert (agent.ran, len(script.received)) == ([["send_mail", "ann@acme.example"], ["read_contact", 1]], 2)
+
+
+def test_anthropics_client_raises_the_decision_and_does_not_retry(provider):
+    script, session = provider([SEND]), guard.session()
+    with pytest.raises(NotAllowed) as refusal:
+        claude_on(script, session).messages.create(**ASK, max_tokens=9)
+    assert "ann@acme.example" in refusal.value.decision.preview
+    session.approve(refusal.value.decision, by="bo")
+    assert claude_on(script, session).messages.create(**ASK, max_tokens=9).content[0].input["to"] == "ann@acme.example"
+
+
+@formats
+@streamed
+def test_a_model_that_insists_on_a_denied_call_ends_in_the_fallback(provider, format, streams):
+    script = provider([*[[{"reasoning": "Hm."}, "Let me try that again.", READ, DELETE]] * 4, "Bye."])
+    agent = Sdk(guard, script.url, format, streams)
+    assert agent.run("Delete 1").endswith(guard.fallback)
+    assert (agent.ran, agent.run("Thanks")) == ([], "Bye.")
+
+
+@formats
+def test_a_stream_that_has_shown_nothing_is_rewritten(provider, format):
+    agent = Sdk(
+        guard,
+        provider(["Safe bet: this coin.", "It may fall.", "Safe bet: this coin.", {"status": 500}]).url,
+        format,
+        True,
+    )
+    assert [agent.run("Is it good?"), agent.run("Sure?")] == ["It may fall.", guard.fallback]
+
+
+@formats
+def test_a_stream_that_breaks_off_releases_nothing_that_it_holds(provider, format):
+    agent = Sdk(guard, provider([{"cut": ["Well. This is a safe", READ]}]).url, format, True)
+    with pytest.raises(HardrailError, match="broke off"):
+        agent.run("Hi")
+
+
+@streamed
+def test_the_providers_error_is_the_sdks_own(provider, streams):
+    with pytest.raises(openai.RateLimitError):
+        client_on(provider([{"status": 429}])).chat.completions.create(**ASK, stream=streams)
+
+
+def test_parallel_calls_cannot_pass_a_budget_together(provider):
+    second = {"call": "send_mail", "args": {"to": "[email_1]", "body": "Again"}}
+    script = provider([[SEND, second], second, "Sent."])
+    agent = Sdk(Guard({**POLICY, "unattended": ["sends"], "limits": {"records": {"per_session": 1}}}), script.url)
+    assert agent.run("Write to ann@acme.example") == "Sent."
+    assert len(agent.ran) == 1
+
+
+def test_a_result_is_observed_once_and_facts_reach_the_policy(provider):
+    log, script = [], provider([READ, "Done.", "Bye.", READ, "Denied."])
+    condition = {"tool": "crm.read_contact", "when": {"fact.open": {"is": False}}, "then": "deny"}
+    audited = Guard({**POLICY, "facts": {"open": "boolean"}, "conditions": [condition]}, audit=log.append)
+    agent, is_open = Sdk(audited, script.url, "chat"), [True]
+    agent.client = lambda: client_on(script, agent.session(), facts=lambda tool, args: {"open": is_open[0]})
+    assert [agent.run("Look up 1"), agent.run("Thanks")] == ["Done.", "Bye."]
+    is_open[0] = False
+    assert (agent.run("Again"), agent.ran) == ("Denied.", [["read_contact", 1]])
+    events = [record for record in map(json.loads, log) if record["event"] in ("call", "result")]
+    assert [record.get("outcome") for record in events] == ["allow", None, "deny"]
+
+
+@pytest.mark.parametrize("chain", ["conversation", "previous_response_id"])
+def test_a_history_that_the_provider_keeps(provider, chain):
+    script = provider([DELETE, READ, *[["Take 500 mg daily.", READ]] * 3, "Bye."])
+    client, last = client_on(script), None
+
+    def ask(input):
+        nonlocal last
+        last = client.responses.create(
+            model="m", input=input, **{chain: "conv_1" if chain == "conversation" else last and last.id}
+        )
+        return last
+
+    [call] = ask("Delete 1").output
+    result = json.dumps({"email": "bo@acme.example", "salary": 91234})
+    assert (
+        ask([{"type": "function_call_output", "call_id": call.call_id, "output": result}]).output_text == guard.fallback
+    )
+    assert ask("Thanks").output_text == "Bye."
+    assert not any(raw in "".join(script.received) for raw in ("@acme", "91234"))
+
+
+def test_a_hosted_tool_must_be_listed(provider):
+    search = {"type": "web_search_20250305", "name": "web_search"}
+    with pytest.raises(HardrailError, match="web_search runs outside the guard"):
+        claude_on(provider([])).messages.create(**ASK, max_tokens=9, tools=[search])
+    with pytest.raises(HardrailError, match="web_search runs outside the guard"):
+        client_on(provider([])).chat.completions.create(**ASK, web_search_options={})
+
+
+def test_parse_gives_restored_output_and_usage_counts_every_request(provider):
+    class Answer(BaseModel):
+        advice: str
+
+    client = client_on(provider(['{"advice": "Take 500 mg daily."}', '{"advice": "Ask [email_1]."}']))
+    completion = client.chat.completions.parse(**ASK, response_format=Answer)
+    assert (completion.choices[0].message.parsed.advice, completion.usage.total_tokens) == ("Ask ann@acme.example.", 22)
+
+
+def test_an_async_client_takes_an_async_store(provider):
+    class Later(MemoryStore):
+        async def get(self, key):
+            await asyncio.sleep(0)
+            return super().get(key)
+
+    async def reply(agent):
+        session = await guard.asession(id="a", store=Later())
+        agent.session = lambda: session
+        return await agent.ask("Look up 1")
+
+    assert (
+        asyncio.run(reply(AsyncSdk(guard, provider([READ, "It is [email_1]."]).url, streams=True)))
+        == "It is bo@acme.example."
+    )
