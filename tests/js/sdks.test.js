@@ -85,7 +85,7 @@ for (const format of FORMATS) {
 test("an async store, and facts that are awaited", async () => {
   const kept = new MemoryStore();
   const store = { get: async (key) => kept.get(key), swap: async (...given) => kept.swap(...given) };
-  const conditions = [{ tool: "crm.read_contact", when: { "fact.open": { is: false } }, then: "deny" }];
+  const conditions = JSON.parse('[{"tool": "crm.read_contact", "when": {"fact.open": {"is": false}}, "then": "deny"}]');
   const session = await new Guard({ ...WIRE.policy, facts: { open: "boolean" }, conditions }).session({
     id: "a",
     store,

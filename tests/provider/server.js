@@ -39,7 +39,7 @@ async function answer(script, format, request, response) {
 const server = createServer(async (incoming, response) => {
   const body = await text(incoming);
   // A test's client may outlive its event loop.
-  response.shouldKeepAlive = process.argv.includes("--keep-alive");
+  response.shouldKeepAlive = false;
   const [, name, path] = /^\/(\w+)(?:\/v1)?\/?([^?]*)/.exec(incoming.url);
   if (name === "scripts") {
     const script = { steps: JSON.parse(body), answered: 0, received: [], memory: new Map() };

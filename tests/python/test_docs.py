@@ -6,25 +6,15 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from agents.testing import ScriptedModel, assistant_message
-from langchain_core.language_models import GenericFakeChatModel
-from pydantic_ai.models.test import TestModel
+from drivers import agents_model, chat_model, pydantic_model
 from support import ROOT, hardrail
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # A program that follows the manual of a release must keep working.
 RELEASED = sorted(ROOT.glob("tests/stored/*/samples/*.txt"))
-AI_MODEL = """
-import { MockLanguageModelV3 } from "ai6/test";
-const usage = { inputTokens: {}, outputTokens: {} };
-const answer = { content: [{ type: "text", text: "Hello!" }], finishReason: { unified: "stop" }, usage, warnings: [] };
-const model = new MockLanguageModelV3({ doGenerate: answer });
-"""
-
-
-class ChatModel(GenericFakeChatModel):
-    def bind_tools(self, tools, **_):
-        return self
+AI_MODEL = 'import { openai } from "ai6-openai"; const model = openai("gpt-6");'
+GREETING = "Hello, [email_1]."
+SCRIPTS = {"sdks.md": [{"call": "send_email", "args": {"to": "[email_1]"}}, GREETING, GREETING]}
 
 
 def blocks(page):
@@ -46,14 +36,14 @@ def run_console(transcript):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES + RELEASED if blocks(page)], ids=lambda page: page.name)
-def test_samples(page, monkeypatch):
+def test_samples(page, monkeypatch, provider):
+    url = provider(SCRIPTS.get(page.name, ["Hello!"] * 4)).url
+    for sdk in ("OPENAI", "ANTHROPIC"):
+        monkeypatch.setenv(f"{sdk}_BASE_URL", url)
+        monkeypatch.setenv(f"{sdk}_API_KEY", "none")
     monkeypatch.setenv("CRM_API_KEY", "made-up")
     Path("node_modules").symlink_to(ROOT / "tests/node_modules")
-    names = {
-        "chat_model": ChatModel(messages=iter(["Hello!"])),
-        "model": TestModel(),
-        "agents_model": ScriptedModel([{"output": [assistant_message("Hello!")]}]),
-    }
+    names = {"chat_model": chat_model(url, "chat"), "model": pydantic_model(url), "agents_model": agents_model(url)}
     for language, code in blocks(page):
         if language == "yaml":
             Path("hardrail.yaml").write_text(code, "utf-8")

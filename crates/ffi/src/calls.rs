@@ -24,7 +24,7 @@ pub struct Signature {
 }
 
 macro_rules! calls {
-    ($call:ident, |$target:ident: $type:ty, $host:ident| { $(fn $name:ident($($argument:ident: $of:ty),*) -> $result:ty $body:block)* }) => {
+    ($call:ident, |$target:ident: $type:ty, $host:ident| { $(fn $name:ident($($argument:ident: $of:ty),* $(,)?) -> $result:ty $body:block)* }) => {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         #[expect(non_camel_case_types, reason = "each has the name of its function")]

@@ -19,6 +19,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   bench [FILE]   time each engine beside its peers; FILE is JSON Lines with a `text` field
   bench-wide     time every operation on small, large, foreign and awkward input
   bench-adapters time what the adapters and the proxy add to a turn
+  bench-sdks     time what the guard adds to a call of a plain SDK on loopback
   bench-sessions time a call in a short and in a long stored session
   generate       rewrite the generated types, schema and rule pages
   js             build the npm package in place
@@ -34,7 +35,8 @@ fn main() -> Result<()> {
         Some("dist") => build::dist(&shell),
         Some("bench") => tasks::bench(&shell, "bench/run.py", file.as_deref()),
         Some("bench-wide") => tasks::bench(&shell, "bench/wide.py", file.as_deref()),
-        Some("bench-adapters") => tasks::bench_adapters(&shell),
+        Some("bench-adapters") => tasks::bench_clients(&shell, "bench/adapters.py"),
+        Some("bench-sdks") => tasks::bench_clients(&shell, "bench/sdks.py"),
         Some("bench-sessions") => tasks::bench(&shell, "bench/sessions.py", None),
         Some("generate") => generate::write(&shell),
         Some("js") => build::js(&shell),

@@ -67,12 +67,12 @@ pub fn bench(shell: &Shell, script: &str, file: Option<&Path>) -> Result<()> {
     Ok(cmd!(shell, "{python} {script} {file...}").run()?)
 }
 
-/// The frameworks are among the tests' packages.
-pub fn bench_adapters(shell: &Shell) -> Result<()> {
+/// The frameworks and SDKs are among the tests' packages.
+pub fn bench_clients(shell: &Shell, script: &str) -> Result<()> {
     build::dist(shell)?;
     let python = install_wheel(shell, "tests")?;
     install_tarball(shell, "tests")?;
-    Ok(cmd!(shell, "{python} bench/adapters.py").run()?)
+    Ok(cmd!(shell, "{python} {script}").run()?)
 }
 
 pub fn preview(shell: &Shell) -> Result<()> {
