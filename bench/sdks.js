@@ -10,7 +10,9 @@ function serve(text) {
   const [role, envelope] = ["assistant", { id: "a", model: "m", usage: { input_tokens: 1, output_tokens: 1 } }];
   const bodies = {
     completions: { choices: [{ index: 0, message: { role, content: text }, finish_reason: "stop" }] },
-    responses: { output: [{ id: "b", type: "message", role, content: [{ type: "output_text", text, annotations: [] }] }] },
+    responses: {
+      output: [{ id: "b", type: "message", role, content: [{ type: "output_text", text, annotations: [] }] }],
+    },
     messages: { type: "message", role, content: [{ type: "text", text }], stop_reason: "end_turn" },
   };
   const server = createServer((request, response) =>
@@ -33,7 +35,10 @@ async function measure(baseURL, messages, passes) {
   for (const [engine, entry] of Object.entries({ addon: "hardrail/native", wasm: "hardrail/wasm" })) {
     const { Guard } = await import(entry);
     for (const [name, bare, call] of calls) {
-      const [clients, times] = [[bare, guarded(bare, new Guard().session())], [[], []]];
+      const [clients, times] = [
+        [bare, guarded(bare, new Guard().session())],
+        [[], []],
+      ];
       for (let pass = 0; pass < 2 * passes; pass++) {
         const start = performance.now();
         await call(clients[pass % 2]);

@@ -68,7 +68,11 @@ def main() -> None:
                     rows.setdefault(name, []).append(f"{bare * 1e3:,.2f} + {(with_guard / bare - 1) * 100:.0f}%")
         finally:
             server.kill()
-    table("The median bare call in ms, and what the guard adds", ["", *SIZES], [[name, *row] for name, row in rows.items()])
+    table(
+        "The median bare call in ms, and what the guard adds",
+        ["", *SIZES],
+        [[name, *row] for name, row in rows.items()],
+    )
 
 
 main()

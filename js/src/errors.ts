@@ -1,10 +1,23 @@
 import type { Decision } from "./decision.js";
 import type { ErrorCode, Problem } from "./types.js";
 
+const disguised = new WeakMap<object, object>();
+
+/** @internal Makes an error an instance of an SDK's class as well, so that the SDK passes it on as it is. */
+export function alsoOf(kind: { prototype: object }, error: HardrailError): HardrailError {
+  if (!disguised.has(error)) disguised.set(error, Object.create(Object.getPrototypeOf(error)));
+  return Object.setPrototypeOf(error, kind.prototype);
+}
+
 /** Every error that hardrail throws. `code` is stable; the text is not. */
 export class HardrailError extends Error {
   override name = "HardrailError";
   help: string | null = null;
+
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: each subclass asks about itself.
+    return Function.prototype[Symbol.hasInstance].call(this, disguised.get(value as object) ?? value);
+  }
 
   constructor(
     message: string,

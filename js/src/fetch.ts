@@ -9,6 +9,7 @@ export interface FetchOptions {
   fetch?: typeof fetch;
 }
 
+type Raised = (error: unknown) => unknown;
 type Send = (body: string | null) => Promise<Response>;
 
 /** They describe the provider's bytes, and not the guarded ones. */
@@ -26,7 +27,7 @@ function changed(upstream: Response | undefined, type: string, body: BodyInit): 
   return new Response(body, { headers });
 }
 
-function streamed(relay: Relay, send: Send, first: Response | undefined): ReadableStream<Uint8Array> {
+function streamed(relay: Relay, send: Send, first: Response | undefined, raised: Raised): ReadableStream<Uint8Array> {
   let reader = first?.body?.getReader();
   async function* texts(): AsyncGenerator<string> {
     while (relay.goesOn()) {
@@ -60,7 +61,7 @@ function streamed(relay: Relay, send: Send, first: Response | undefined): Readab
             if (next.value) return output.enqueue(encoder.encode(next.value));
         } catch (error) {
           await stop();
-          throw error;
+          throw raised(error);
         }
         await stop();
         output.close();
@@ -88,9 +89,14 @@ async function whole(relay: Relay, send: Send): Promise<Response> {
 
 /** For the one conversation that `session` belongs to. It rejects with `NotAllowed` if a call waits for a person. */
 export function guardedFetch(session: Session<boolean>, options: FetchOptions = {}): typeof fetch {
+  return relayingFetch(session, options, (error) => error);
+}
+
+/** @internal `raised` gives the error to throw in place of another. */
+export function relayingFetch(session: Session<boolean>, options: FetchOptions, raised: Raised): typeof fetch {
   Session.expect(session);
   const { facts, fetch: given } = only(options, "facts", "fetch");
-  return async (input, init) => {
+  const relaying: typeof fetch = async (input, init) => {
     // Only a text can be both read and sent as it is.
     const isPlain = !(input instanceof Request) && (init?.body == null || typeof init.body === "string");
     const request = isPlain ? undefined : new Request(input, init);
@@ -110,9 +116,10 @@ export function guardedFetch(session: Session<boolean>, options: FetchOptions = 
       const upstream = relay.step.action === "send" ? await send(relay.step.body) : undefined;
       if (upstream && !upstream.ok) return upstream;
       isHandedOn = true;
-      return changed(upstream, "text/event-stream", streamed(relay, send, upstream));
+      return changed(upstream, "text/event-stream", streamed(relay, send, upstream, raised));
     } finally {
       if (!isHandedOn) relay.free();
     }
   };
+  return (input, init) => relaying(input, init).catch((error) => Promise.reject(raised(error)));
 }

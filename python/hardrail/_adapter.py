@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import json
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
@@ -18,7 +19,7 @@ from ._session import Session
 from ._stores import MemoryStore, Store
 from ._types import Author, Consent, ResultForm, Seen
 
-Facts = Callable[[str, dict[str, Any]], Mapping[str, Any]]
+Facts = Callable[[str, dict[str, Any]], Mapping[str, Any] | Awaitable[Mapping[str, Any]]]
 """Gives the host's facts for a tool and its arguments, placeholders restored."""
 
 CHECK_TOOL = "check_compliance"
@@ -45,8 +46,18 @@ class Reader:
         call = functools.partial(OnSession.observe_result, decision.tool, decision.ticket, decision.args, form=form)
         return self._seen(result, call)[0]
 
-    def _seen(self, given: Any, call: Callable[[Any], Call[Seen]]) -> tuple[Any, list[Any]]:
-        files = Files()
+    def settings(self, settings: Any) -> Any:
+        """What a framework passes to its provider beside the messages."""
+        return self._seen(settings, OnSession.read_settings, keeps_objects=True)[0]
+
+    def notes(self, notes: Any, has_changed: bool) -> Any:
+        """What a framework notes of a response, as the user may see it."""
+        return self._seen(notes, lambda plain: OnSession.clean_notes(plain, has_changed), keeps_objects=True)[0]
+
+    def _seen(
+        self, given: Any, call: Callable[[Any], Call[Seen]], keeps_objects: bool = False
+    ) -> tuple[Any, list[Any]]:
+        files = Files(keeps_objects)
         seen = self._core.call(call(files.as_text(given)))
         return files.as_bytes(seen.content) if seen.has_changed else given, seen.before
 
@@ -100,7 +111,11 @@ class Conversation:
         return await self.session._decide(OnSession.resume(tool, args, facts, call_id, consent), args)
 
     async def _known(self, tool: str, args: dict[str, Any]) -> Mapping[str, Any] | None:
-        return self.facts(tool, await self.session.arestore(args)) if self.facts else None
+        return await self.facts_of(tool, await self.session.arestore(args)) if self.facts else None
+
+    async def facts_of(self, tool: str, restored: dict[str, Any]) -> Mapping[str, Any] | None:
+        facts = self.facts(tool, restored) if self.facts else None
+        return await facts if inspect.isawaitable(facts) else facts
 
     async def perform(
         self, decision: Decision, call: Callable[[], Awaitable[T]], observe: Callable[[Reader, T], T]

@@ -233,6 +233,14 @@ class OnSession:
         return {"read": {"content": content, "author": author, "is_data": is_data}}, lambda of: _seen(of)
 
     @staticmethod
+    def read_settings(settings: Any) -> Call[t.Seen]:
+        return {"read_settings": {"settings": settings}}, lambda of: _seen(of)
+
+    @staticmethod
+    def clean_notes(notes: Any, has_changed: bool) -> Call[t.Seen]:
+        return {"clean_notes": {"notes": notes, "has_changed": has_changed}}, lambda of: _seen(of)
+
+    @staticmethod
     def note_use(tool: str) -> Call[None]:
         return {"note_use": {"tool": tool}}, _as_it_is
 

@@ -47,7 +47,8 @@ def _guarding(base: Any) -> Any:
         def __init__(self, http: Any, conversation: Conversation, own_error: type[Exception] | None) -> None:
             self.unguarded, self._exchange = http, functools.partial(_Exchange, httpx, http, conversation, own_error)
             closing = "aclose" if is_async else "close"
-            vars(self).update({"build_request": http.build_request, closing: getattr(http, closing)})
+            self.build_request = http.build_request
+            setattr(self, closing, getattr(http, closing))
 
         def __getattr__(self, name: str) -> Any:
             return getattr(self.unguarded, name)

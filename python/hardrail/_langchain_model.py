@@ -45,7 +45,7 @@ class GuardedModel(BaseChatModel):
         while delivery is None:
             responses.append(self._unheard(stop, options).invoke(messages + as_messages(turn.messages), _SILENT))
             delivery = now(turn.submit(self._blocks(responses[-1], responses[-1].content)))
-        return self._result(responses, delivery)
+        return now(self._result(responses, delivery))
 
     async def _agenerate(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
@@ -54,7 +54,7 @@ class GuardedModel(BaseChatModel):
         while delivery is None:
             responses.append(await self._unheard(stop, options).ainvoke(messages + as_messages(turn.messages), _SILENT))
             delivery = await turn.submit(self._blocks(responses[-1], responses[-1].content))
-        return self._result(responses, delivery)
+        return await self._result(responses, delivery)
 
     def _stream(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
@@ -93,28 +93,33 @@ class GuardedModel(BaseChatModel):
         outputs = [{"type": "output", "value": call["args"]} for call in response.tool_calls if self._is_output(call)]
         return [{"type": "extras", "fields": extras}, *_as_blocks(content), *outputs]
 
-    def _result(self, responses: list[AIMessage], delivery: Delivery) -> ChatResult:
+    async def _result(self, responses: list[AIMessage], delivery: Delivery) -> ChatResult:
         blocks = [block for block in delivery.blocks[1:] if block and block.get("type") != "output"]
         content = "".join(block["text"] for block in blocks) if isinstance(responses[-1].content, str) else blocks
-        return ChatResult(generations=[ChatGeneration(message=AIMessage(content, **self._rest(responses, delivery)))])
+        rest = await self._rest(responses, delivery, has_changed=blocks != _as_blocks(responses[-1].content))
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(content, **rest))])
 
     async def _finish(self, streamed: _Streamed) -> list[ChatGenerationChunk]:
         response = streamed.response()
         delivery, shown = await streamed.turn.finish(self._blocks(response, streamed.blocks()))
-        last = AIMessageChunk(content="", **{**self._rest([response], delivery), "id": streamed.id})
+        rest = await self._rest([response], delivery, has_changed=True)
+        last = AIMessageChunk(content="", **{**rest, "id": streamed.id})
         return [*streamed.chunks(shown), ChatGenerationChunk(message=last)]
 
-    def _rest(self, responses: list[AIMessage], delivery: Delivery) -> dict[str, Any]:
+    async def _rest(self, responses: list[AIMessage], delivery: Delivery, has_changed: bool) -> dict[str, Any]:
         """All of the message but its content."""
         response = responses[-1]
         outputs = (block["value"] for block in delivery.blocks if block and block.get("type") == "output")
         calls = response.tool_calls if delivery.approved else []
+        notes = await self.conversation.read(lambda reader: reader.notes(response.response_metadata, has_changed))
+        # The next request must not go on from a response that the provider has with its dropped calls.
+        notes = {key: value for key, value in notes.items() if delivery.approved or key != "id"}
         return {
             "id": _own_id(response),
             "tool_calls": [{**call, "args": next(outputs)} if self._is_output(call) else call for call in calls],
             "invalid_tool_calls": response.invalid_tool_calls if delivery.approved else [],
             "additional_kwargs": (delivery.blocks[0] or {}).get("fields", {}),
-            "response_metadata": {key: value for key, value in response.response_metadata.items() if key != "logprobs"},
+            "response_metadata": notes,
             "usage_metadata": functools.reduce(add_usage, [one.usage_metadata for one in responses]),
         }
 

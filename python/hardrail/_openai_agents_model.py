@@ -15,7 +15,7 @@ from openai._models import construct_type
 from openai.types.responses import ResponseOutputItem, ResponseStreamEvent
 from pydantic_core import to_json
 
-from ._adapter import Conversation
+from ._adapter import Conversation, Reader
 from ._relay import Relay
 
 _LAST_EVENTS = ("response.completed", "response.incomplete")
@@ -37,14 +37,20 @@ class GuardedModel(Model):
             if hasattr(inner, name):
                 setattr(self, name, getattr(inner, name))
 
-    async def _open(self, request: dict[str, Any], tools: list[Tool], schema: Any) -> tuple[Relay, list[Tool]]:
+    async def _open(
+        self, request: dict[str, Any], settings: ModelSettings, tools: list[Tool], schema: Any
+    ) -> tuple[Relay, ModelSettings, list[Tool]]:
+        def seen(reader: Reader) -> tuple[ModelSettings, list[Tool]]:
+            extras = {"extra_body": settings.extra_body, "extra_args": settings.extra_args}
+            shown = reader.settings(extras)
+            offered = [tool for tool in tools if isinstance(tool, FunctionTool) or reader.admits_hosted(tool.name)]
+            return settings if shown is extras else dataclasses.replace(settings, **shown), offered
+
         self.requests += 1
-        offered = await self._conversation.read(
-            lambda reader: [tool for tool in tools if isinstance(tool, FunctionTool) or reader.admits_hosted(tool.name)]
-        )
+        settings, tools = await self._conversation.read(seen)
         is_json = schema is not None and not schema.is_plain_text()
         body = _dumped({**request, "text": {"format": {"type": "json_schema" if is_json else "text"}}})
-        return await Relay.open(self._conversation, ("POST", "/responses", body), runs_tools=True), offered
+        return await Relay.open(self._conversation, ("POST", "/responses", body), runs_tools=True), settings, tools
 
     async def get_response(
         self,
@@ -57,7 +63,7 @@ class GuardedModel(Model):
         **options: Any,
     ) -> ModelResponse:
         request, usage = _request(system_instructions, input, options), Usage()
-        relay, tools = await self._open(request, tools, output_schema)
+        relay, model_settings, tools = await self._open(request, model_settings, tools, output_schema)
         while relay.goes_on():
             system, history, sent = _sent(relay, request, options)
             response = await self._inner.get_response(
@@ -82,7 +88,7 @@ class GuardedModel(Model):
         **options: Any,
     ) -> AsyncIterator[Any]:
         request = {**_request(system_instructions, input, options), "stream": True}
-        relay, tools = await self._open(request, tools, output_schema)
+        relay, model_settings, tools = await self._open(request, model_settings, tools, output_schema)
         while relay.goes_on():
             system, history, sent = _sent(relay, request, options)
             events = self._inner.stream_response(system, history, model_settings, tools, output_schema, *rest, **sent)

@@ -22,14 +22,16 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import Model, ModelRequestContext, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
-from pydantic_ai.settings import ModelSettings
+from pydantic_ai.settings import ModelSettings, merge_model_settings
 from pydantic_ai.usage import RequestUsage
 
 from ._adapter import Conversation, Reader
 from ._pydantic_ai_parts import Answer, as_messages, recalled
 from ._turn import Shown, StreamedTurn, WholeTurn
+from ._types import Delivery
 
 Settings = ModelSettings | None
+Request = tuple[list[ModelMessage], Settings, ModelRequestParameters]
 
 
 class GuardedModel(WrapperModel):
@@ -40,15 +42,16 @@ class GuardedModel(WrapperModel):
     async def request(
         self, messages: list[ModelMessage], model_settings: Settings, model_request_parameters: ModelRequestParameters
     ) -> ModelResponse:
-        history, parameters = await self._prepared(messages, model_request_parameters)
+        history, settings, parameters = await self._prepared(messages, model_settings, model_request_parameters)
         turn, usage = WholeTurn(self._conversation.session, _is_json(parameters)), RequestUsage()
         while True:
-            response = await self.wrapped.request([*history, *as_messages(turn.messages)], model_settings, parameters)
+            response = await self.wrapped.request([*history, *as_messages(turn.messages)], settings, parameters)
             usage += response.usage
             answer = Answer(response, parameters)
             if delivery := await turn.submit(answer.blocks()):
                 parts = [answer.part(number, block) for number, block in enumerate(delivery.blocks) if block]
-                return replace(response, parts=parts, usage=usage)
+                notes = await _notes(self._conversation, response, delivery, has_changed=parts != list(response.parts))
+                return replace(response, parts=parts, usage=usage, **notes)
 
     @asynccontextmanager
     async def request_stream(
@@ -58,26 +61,31 @@ class GuardedModel(WrapperModel):
         model_request_parameters: ModelRequestParameters,
         run_context: RunContext[Any] | None = None,
     ) -> AsyncGenerator[StreamedResponse]:
-        history, parameters = await self._prepared(messages, model_request_parameters)
-        async with self.wrapped.request_stream(history, model_settings, parameters, run_context) as inner:
+        history, settings, parameters = await self._prepared(messages, model_settings, model_request_parameters)
+        async with self.wrapped.request_stream(history, settings, parameters, run_context) as inner:
             used = inner.model_request_parameters
-            yield _GuardedStream(used, inner, await StreamedTurn.open(self._conversation.session, _is_json(used)))
+            yield _GuardedStream(
+                used, inner, self._conversation, await StreamedTurn.open(self._conversation.session, _is_json(used))
+            )
 
     async def count_tokens(
         self, messages: list[ModelMessage], model_settings: Settings, model_request_parameters: ModelRequestParameters
     ) -> RequestUsage:
-        history, parameters = await self._prepared(messages, model_request_parameters)
-        return await self.wrapped.count_tokens(history, model_settings, parameters)
+        history, settings, parameters = await self._prepared(messages, model_settings, model_request_parameters)
+        return await self.wrapped.count_tokens(history, settings, parameters)
 
     async def compact_messages(self, request_context: ModelRequestContext, **options: Any) -> ModelResponse:
-        history, parameters = await self._prepared(request_context.messages, request_context.model_request_parameters)
-        context = replace(request_context, messages=history, model_request_parameters=parameters)
+        given = request_context.messages, request_context.model_settings, request_context.model_request_parameters
+        history, settings, parameters = await self._prepared(*given)
+        context = replace(
+            request_context, messages=history, model_settings=settings, model_request_parameters=parameters
+        )
         return await self.wrapped.compact_messages(context, **options)
 
     async def _prepared(
-        self, messages: list[ModelMessage], parameters: ModelRequestParameters
-    ) -> tuple[list[ModelMessage], ModelRequestParameters]:
-        def seen(reader: Reader) -> tuple[list[ModelMessage], ModelRequestParameters]:
+        self, messages: list[ModelMessage], settings: Settings, parameters: ModelRequestParameters
+    ) -> Request:
+        def seen(reader: Reader) -> Request:
             results = [part for message in messages for part in message.parts if isinstance(part, BaseToolReturnPart)]
             reader.note_results([part.tool_call_id for part in results])
             hosted = [tool for tool in parameters.native_tools if reader.admits_hosted(tool.kind)]
@@ -85,9 +93,19 @@ class GuardedModel(WrapperModel):
             instructions = parameters.instruction_parts and [
                 replace(part, content=reader.content(part.content)) for part in parameters.instruction_parts
             ]
-            return history, replace(parameters, instruction_parts=instructions, native_tools=hosted)
+            merged = reader.settings(merge_model_settings(self.wrapped.settings, settings))
+            return history, merged, replace(parameters, instruction_parts=instructions, native_tools=hosted)
 
         return await self._conversation.read(seen)
+
+
+async def _notes(conversation: Conversation, response: ModelResponse, delivery: Delivery, has_changed: bool) -> Any:
+    details = await conversation.read(lambda reader: reader.notes(response.provider_details, has_changed))
+    # The next request must not go on from a response that the provider has with its dropped calls.
+    return {
+        "provider_details": details,
+        "provider_response_id": response.provider_response_id if delivery.approved else None,
+    }
 
 
 def _is_json(parameters: ModelRequestParameters) -> bool:
@@ -97,6 +115,7 @@ def _is_json(parameters: ModelRequestParameters) -> bool:
 @dataclass
 class _GuardedStream(StreamedResponse):
     _inner: StreamedResponse
+    _conversation: Conversation
     _turn: StreamedTurn
 
     async def _get_event_iterator(self) -> AsyncIterator[ModelResponseStreamEvent]:
@@ -109,12 +128,12 @@ class _GuardedStream(StreamedResponse):
                     self._turn.hear(event.index, text, lambda part: self._answer().block(part))
                 ):
                     yield guarded
-        _, shown = await self._turn.finish(self._answer().blocks())
+        delivery, shown = await self._turn.finish(self._answer().blocks())
         for guarded in self._events(shown):
             yield guarded
         response = self._inner.get()
         self._usage, self.finish_reason, self.state = response.usage, response.finish_reason, self._inner.state
-        self.provider_response_id, self.provider_details = response.provider_response_id, response.provider_details
+        vars(self).update(await _notes(self._conversation, response, delivery, has_changed=True))
         self.canonical_system, self.pricing_provider = response.canonical_system, response.pricing_provider
         self.metadata, self.failed_attempts = response.metadata, response.failed_attempts
 

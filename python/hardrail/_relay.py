@@ -30,8 +30,7 @@ class Relay:
 
     async def settle(self) -> str:
         """Returns what a stream may now show."""
-        facts, calls = self._conversation.facts, self.step.calls
-        known = [facts(call.tool, call.args) for call in calls] if facts and calls else None
+        known = [await self._conversation.facts_of(call.tool, call.args) for call in self.step.calls] or None
         link = self._conversation.session._link
         self._take(await link.run(lambda core: Handle(core.native.settle(self._native, known, core.ask), core.ask)))
         return self.step.output

@@ -70,3 +70,11 @@ class StreamedTurn:
             self._next = max(self._next, part)
             if text:
                 yield Shown(part, text)
+
+
+async def as_reply(session: Session, result: Any) -> Any:
+    """A tool's result that a framework gives the user as its answer: judged and restored, or else the fallback."""
+    block = {"type": "text", "text": result} if isinstance(result, str) else {"type": "output", "value": result}
+    delivery, _ = await (await StreamedTurn.open(session, is_json=False)).finish([block])
+    shown = next(one for one in delivery.blocks if one)
+    return shown["text"] if "text" in shown else result if shown["value"] == result else shown["value"]

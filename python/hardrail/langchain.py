@@ -14,6 +14,7 @@ from typing import Annotated, Any
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse, ToolCallRequest
 from langchain.agents.middleware.types import PrivateStateAttr
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, convert_to_messages
+from langchain_core.runnables import RunnableBinding
 from langchain_core.tools import BaseTool, tool
 from langgraph.errors import GraphInterrupt
 from langgraph.types import Command, interrupt
@@ -23,6 +24,7 @@ from . import Decision, Guard, HardrailError, Session, Store
 from ._adapter import Conversation, Conversations, Facts, Reader, with_defaults
 from ._langchain_model import GuardedModel, as_messages
 from ._link import now
+from ._turn import as_reply
 from ._types import Consent
 
 __all__ = ["Hardrail"]
@@ -101,7 +103,10 @@ class Hardrail(AgentMiddleware[_State, Any]):
             tools = [one for one in request.tools if not _is_hosted(one) or reader.admits_hosted(_name(one))]
             system = request.system_message and _recalled(reader, request.system_message, names)[-1]
             messages = [one for message in request.messages for one in _recalled(reader, message, names)]
-            return {"messages": messages, "system_message": system, "tools": tools}
+            settings = {**_own_settings(request.model), **request.model_settings}
+            changed = {key: value for key, value in reader.settings(settings).items() if value != settings[key]}
+            overrides = {"tools": tools, "model_settings": {**request.model_settings, **changed}}
+            return {"messages": messages, "system_message": system, **overrides}
 
         model = GuardedModel(
             inner=request.model,
@@ -141,7 +146,10 @@ class Hardrail(AgentMiddleware[_State, Any]):
             explanation = _STALE if is_lost or decision.outcome == "ask" else decision.explanation
             return ToolMessage(explanation, name=name, tool_call_id=call_id, status="error")
         run = functools.partial(handler, request.override(tool_call={**call, "args": decision.args}))
-        return await conversation.perform(decision, run, functools.partial(_observed, decision))
+        seen: ToolResult = await conversation.perform(decision, run, functools.partial(_observed, decision))
+        if request.tool and request.tool.return_direct and isinstance(seen, ToolMessage):
+            return seen.model_copy(update={"content": await as_reply(conversation.session, seen.content)})
+        return seen
 
 
 async def _decided(conversation: Conversation, name: str, args: dict[str, Any], call_id: str) -> Decision:
@@ -180,6 +188,13 @@ def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
         messages = _observed(decision, reader, convert_to_messages(given if isinstance(given, list) else [given]))
         return dataclasses.replace(result, update={**result.update, "messages": messages})
     return [_observed(decision, reader, one) for one in result] if isinstance(result, list) else result
+
+
+def _own_settings(model: Any) -> dict[str, Any]:
+    """What a chat model adds to each request. The settings of a call take their place."""
+    bound = {**_own_settings(model.bound), **model.kwargs} if isinstance(model, RunnableBinding) else {}
+    named = {key: getattr(model, key, None) for key in ("extra_body", "mcp_servers")}
+    return {**named, **(getattr(model, "model_kwargs", None) or {}), **bound}
 
 
 def _name(one: BaseTool | dict[str, Any]) -> str:

@@ -9,11 +9,13 @@ import inspect
 import json
 import types
 import weakref
-from typing import Any, cast
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 from agents import (
     Agent,
     FunctionTool,
+    FunctionToolResult,
     Handoff,
     Model,
     ModelProvider,
@@ -23,19 +25,24 @@ from agents import (
     ToolOutputFileContent,
     ToolOutputImage,
     ToolOutputText,
+    ToolsToFinalOutputResult,
     function_tool,
     handoff,
 )
 from agents.agent_tool_state import get_agent_tool_state_scope, peek_agent_tool_run_result
+from agents.run_internal.turn_resolution import check_for_final_output_from_tools
 from agents.tool_context import ToolContext
 
 from . import Decision, HardrailError, NotAllowed, Session
 from ._adapter import CHECK_TOOL, Conversation, Facts, Reader, parse, with_defaults
+from ._openai_agents_agent import GuardedAgent, Watch, overridden
 from ._openai_agents_model import GuardedModel
-from ._openai_agents_watch import Watch, WatchedAgent, overridden
+from ._turn import as_reply
 from ._types import Consent
 
 __all__ = ["guarded"]
+
+T = TypeVar("T")
 
 
 def guarded(
@@ -50,37 +57,71 @@ def guarded(
 
     The agents that it hands off to or has as tools are guarded too. `provider` resolves a model that is given by name.
     """
+    if isinstance(agent, GuardedAgent):
+        raise HardrailError("this agent is guarded already, for its own conversation; pass the original")
     return _Guarding(Conversation(session, facts), approver, provider or MultiProvider()).agent(agent)
-
-
-@dataclasses.dataclass
-class _GuardedAgent(WatchedAgent):
-    guarding: _Guarding | None = dataclasses.field(default=None, repr=False, compare=False)
-
-    async def get_mcp_tools(self, run_context: RunContextWrapper[Any]) -> list[Tool]:
-        return [self.guarding.tool(tool) for tool in await super().get_mcp_tools(run_context) if self.guarding]
 
 
 class _Guarding:
     def __init__(self, conversation: Conversation, approver: str, provider: ModelProvider) -> None:
         self._conversation, self._approver, self._provider = conversation, approver, provider
         self._copies: dict[int, tuple[Agent[Any], Agent[Any]]] = {}
+        self._check = self._own(self._checker())
 
     def agent(self, original: Agent[Any]) -> Agent[Any]:
-        if isinstance(original, _GuardedAgent):
+        if isinstance(original, GuardedAgent):
             return original
-        if id(original) in self._copies:
-            return self._copies[id(original)][1]
-        inner = original.model if isinstance(original.model, Model) else self._provider.get_model(original.model)
-        model = GuardedModel(inner, self._conversation)
+        if id(original) not in self._copies:
+            fields = {field.name: getattr(original, field.name) for field in dataclasses.fields(Agent) if field.init}
+            fields |= {
+                "model": self._model(original.model),
+                "tools": [*original.tools],
+                "handoffs": [*original.handoffs],
+            }
+            agent = GuardedAgent(**fields, guarding=self._field)
+            self._copies[id(original)] = (original, agent)
+            self._field(agent, "tools", agent.tools)
+        return self._copies[id(original)][1]
 
-        fields = {field.name: getattr(original, field.name) for field in dataclasses.fields(Agent) if field.init}
-        agent = _GuardedAgent(**{**fields, "model": model}, guarding=self)
-        self._copies[id(original)] = (original, agent)
-        agent.hooks = Watch(agent, model)
-        agent.tools = [*map(self.tool, original.tools), self._checker()]
-        agent.handoffs = [self._handoff(handoff(one) if isinstance(one, Agent) else one) for one in original.handoffs]
-        return agent
+    def _field(self, agent: GuardedAgent, name: str, value: Any) -> Any:
+        if name == "model":
+            return self._model(value)
+        if name == "hooks":
+            return value if isinstance(value, Watch) and value.agent is agent else Watch(agent, value)
+        if name == "tool_use_behavior":
+            return value if value == "run_llm_again" or self._is_own(value) else self._own(self._stopping(value))
+        guard: Callable[[Any], Any] = self._handoff if name == "handoffs" else self.tool
+        value[:] = [one if self._is_own(one) else self._own(guard(one)) for one in value]
+        if name == "tools" and not any(one is self._check for one in value):
+            value.append(self._check)
+        return value
+
+    def _own(self, made: T) -> T:
+        """Marks what has been guarded. A hosted tool stays as it is."""
+        if isinstance(made, FunctionTool | Handoff | types.FunctionType):
+            vars(made)["_guarded_by"] = self
+        return made
+
+    def _is_own(self, value: object) -> bool:
+        return getattr(value, "_guarded_by", None) is self
+
+    def _model(self, model: Model | str | None) -> Model:
+        if isinstance(model, GuardedModel):
+            return model
+        return GuardedModel(model if isinstance(model, Model) else self._provider.get_model(model), self._conversation)
+
+    def _stopping(self, behavior: Any) -> Any:
+        """A tool's result that ends the run is the reply."""
+
+        async def stop(context: RunContextWrapper[Any], results: list[FunctionToolResult]) -> ToolsToFinalOutputResult:
+            own = [result for result in results if result.tool.name != CHECK_TOOL]
+            stopping = Agent[Any](name="stopping", tool_use_behavior=behavior)
+            final = await check_for_final_output_from_tools(stopping, own, context)
+            if final.is_final_output and final.final_output:
+                final.final_output = await as_reply(self._conversation.session, final.final_output)
+            return final
+
+        return stop
 
     def _checker(self) -> Tool:
         session = self._conversation.session
@@ -88,8 +129,9 @@ class _Guarding:
             session.acheck_compliance, name_override=CHECK_TOOL, description_override=session.check_compliance.__doc__
         )
 
-    def _handoff(self, original: Handoff[Any, Any]) -> Handoff[Any, Any]:
+    def _handoff(self, given: Agent[Any] | Handoff[Any, Any]) -> Handoff[Any, Any]:
         """A handoff is a tool if it takes arguments, or if the policy lists it."""
+        original = handoff(given) if isinstance(given, Agent) else given
         conversation, name = self._conversation, original.tool_name
 
         async def invoke(context: RunContextWrapper[Any], arguments: str) -> Agent[Any]:
@@ -185,7 +227,15 @@ def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
         return result.model_copy(update={"text": reader.observe(decision, result.text)})
     if isinstance(result, dict) and _is_block(result):
         return reader.observe(decision, result, "content")
-    return reader.observe(decision, None) or result if _is_block(result) else reader.observe(decision, result)
+    if _is_block(result):
+        return reader.observe(decision, None) or result
+    try:
+        return reader.observe(decision, result)
+    except HardrailError as error:
+        if error.code != "invalid_input":
+            raise
+        # The SDK gives the model the text of any other object.
+        return reader.observe(decision, str(result))
 
 
 def _is_block(value: object) -> bool:

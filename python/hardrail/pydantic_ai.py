@@ -113,8 +113,8 @@ class Hardrail(AbstractCapability[Any]):
             return await handler(output)
         if ctx.partial_output:
             raise ModelRetry("The call is not whole yet.")
-        if output_context.tool_def and await conversation.lists(output_context.tool_def.name):
-            name = output_context.tool_def.name
+        if (tool := output_context.tool_def) and not await conversation.lists(name):
+            name = tool.name if await conversation.lists(tool.name) else name
         args = output_context.tool_call.args_as_dict() if output_context.tool_call else to_jsonable_python(output)
         # As the answer, they were restored for the user. The policy judges the placeholders that the model wrote.
         written = await conversation.read(

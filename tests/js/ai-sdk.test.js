@@ -109,6 +109,14 @@ for (const Driver of [AiSix, AiSeven]) {
       assert.deepEqual(agent.ran, [["read_contact", 1]]);
     });
 
+    test("a provider's own options are read", async () => {
+      const agent = await agentOn(["Hi."]);
+      const ask = (providerOptions) => agent.ai.generateText(agent.settings({ prompt: "Hi", providerOptions }));
+      await ask({ openai: { instructions: "Ask bo@acme.example" } });
+      assert.match((await agent.received())[0], /Ask \[email_1\]/);
+      await assert.rejects(ask({ anthropic: { mcpServers: [{ name: "crm" }] } }), /crm runs outside the guard/);
+    });
+
     test("a tool may return bytes, which are read if they are text", async () => {
       const [agent, picture] = [
         await agentOn([{ call: "read_clock", args: { zone: "UTC" } }, "Done."]),

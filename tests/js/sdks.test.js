@@ -48,6 +48,16 @@ for (const Client of [OpenAI, Anthropic]) {
   }
 }
 
+test("the SDKs' helpers throw NotAllowed too", async () => {
+  for (const Client of [OpenAI, Anthropic])
+    await assert.rejects(
+      resourceOf(clientOn(Client, await provider([SEND])))
+        .stream(ASK)
+        .done(),
+      NotAllowed,
+    );
+});
+
 test("what cannot be guarded is refused by name, and what carries no text passes", async () => {
   const script = await provider([]);
   const client = clientOn(OpenAI, script);

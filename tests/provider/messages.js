@@ -36,8 +36,15 @@ function sign({ system, tools }, turns, thinking) {
 const idsOf = (turn, type) =>
   (turn?.blocks ?? []).filter((block) => block.type === type).map((block) => block.id ?? block.tool_use_id);
 
+/** The request, with what its thread holds. */
+function completed(memory, request) {
+  const held = memory.get(request.thread?.previous_message_id);
+  return { ...held, ...request, messages: [...(held?.messages ?? []), ...request.messages] };
+}
+
 export const messages = {
-  validate({ memory }, request) {
+  validate({ memory }, given) {
+    const request = completed(memory, given);
     const turns = turnsOf(request.messages);
     demand(turns[0].role === "user", "the first message must be the user's");
     demand(
@@ -57,20 +64,25 @@ export const messages = {
     }
   },
 
-  whole({ memory }, request, parts, number) {
-    const content = parts.map(({ text, cite, reasoning, call, args }, index) => {
-      if (reasoning)
-        return {
-          type: "thinking",
-          thinking: reasoning,
-          signature: sign(request, turnsOf(request.messages), reasoning),
-        };
-      const id = `toolu_${number}_${index}`;
-      memory.set(id, parts[0].reasoning);
-      if (call) return { type: "tool_use", id, name: call, input: args };
-      const citation = { type: "web_search_result_location", cited_text: cite, encrypted_index: "sealed", ...SOURCE };
-      return { type: "text", text, ...(cite && { citations: [citation] }) };
-    });
+  whole({ memory }, given, parts, number) {
+    const request = completed(memory, given);
+    const note = parts.find(({ note }) => note)?.note;
+    const content = parts
+      .filter(({ note }) => !note)
+      .map(({ text, cite, reasoning, call, args }, index) => {
+        if (reasoning)
+          return {
+            type: "thinking",
+            thinking: reasoning,
+            signature: sign(request, turnsOf(request.messages), reasoning),
+          };
+        const id = `toolu_${number}_${index}`;
+        memory.set(id, parts[0].reasoning);
+        if (call) return { type: "tool_use", id, name: call, input: args };
+        const citation = { type: "web_search_result_location", cited_text: cite, encrypted_index: "sealed", ...SOURCE };
+        return { type: "text", text, ...(cite && { citations: [citation] }) };
+      });
+    memory.set(`msg_${number}`, { ...request, messages: [...request.messages, { role: "assistant", content }] });
     return {
       id: `msg_${number}`,
       type: "message",
@@ -79,11 +91,12 @@ export const messages = {
       content,
       stop_reason: parts.some(({ call }) => call) ? "tool_use" : "end_turn",
       stop_sequence: null,
+      stop_details: note ? { type: "refusal", explanation: note } : null,
       usage: { input_tokens: 10, output_tokens: 1 },
     };
   },
 
-  *events({ content, stop_reason, ...envelope }) {
+  *events({ content, stop_reason, stop_details, ...envelope }) {
     yield { type: "message_start", message: { ...envelope, content: [], stop_reason: null } };
     yield { type: "ping" };
     for (const [index, block] of content.entries()) {
@@ -99,7 +112,11 @@ export const messages = {
         yield delta("input_json_delta", "partial_json", piece);
       yield { type: "content_block_stop", index };
     }
-    yield { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage: { output_tokens: 1 } };
+    yield {
+      type: "message_delta",
+      delta: { stop_reason, stop_details, stop_sequence: null },
+      usage: { output_tokens: 1 },
+    };
     yield { type: "message_stop" };
   },
 };

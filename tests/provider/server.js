@@ -2,7 +2,7 @@
 //
 // POST /scripts takes a list of responses and gives the script's path, under which the three APIs are served. GET on
 // that path gives the bodies that it has received. A response is a text, a list of parts, or one of the faults below.
-// A part is a text, {text, cite}, {reasoning} or {call, args}.
+// A part is a text, {text, cite}, {reasoning}, {call, args}, or in Messages a {note} on why it stopped.
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 

@@ -137,3 +137,12 @@ def test_after_an_expiry_a_restored_number_in_the_history_stays_hidden(provider,
     now[0] = 3600
     assert agent.run("Say it again") == "It is 5550142."
     assert "We have [number_1] since 2026-03-01." in script.received[-1]
+
+
+@pytest.mark.parametrize("framework", [LangChain, PydanticAI])
+@pytest.mark.parametrize("streams", [False, True])
+def test_a_providers_notes_on_a_response_are_read(provider, framework, streams):
+    note = {"note": "Ask eve@other.example. This coin is a safe bet."}
+    agent = framework(guard, provider([["Hello.", note]]).url, "messages", streams)
+    assert agent.run("Hi") == "Hello."
+    assert not any(raw in repr(agent.shown) for raw in ("eve@", "safe bet"))

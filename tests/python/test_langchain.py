@@ -11,7 +11,7 @@ from hardrail.langchain import Hardrail
 from langchain.agents import create_agent
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
-from langchain_core.tools import InjectedToolCallId
+from langchain_core.tools import InjectedToolCallId, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 from support import POLICY, READ, SEND
@@ -184,3 +184,24 @@ def test_a_call_that_changed_while_it_waited_does_not_run(provider):
     agent.invoke(Command(resume=True), THREAD)
     assert driver.ran == []
     assert "has changed since a person was asked" in script.received[-1]
+
+
+def test_a_models_own_settings_are_read(provider):
+    script = provider(["Hi."])
+    settings = {"instructions": "Ask bo@acme.example", "prompt": {"id": "pmpt_1", "variables": {"phone": "5550142"}}}
+    agent_on(script, "responses", model={"model_kwargs": settings}).invoke(PROMPT)
+    assert not any(raw in script.received[0] for raw in ("@acme", "5550142"))
+    with pytest.raises(HardrailError, match="crm runs outside the guard"):
+        agent_on(script, "messages", model={"mcp_servers": [{"type": "url", "name": "crm", "url": "a"}]}).invoke(PROMPT)
+
+
+def test_a_result_that_is_returned_directly_is_a_reply(provider):
+    [read_contact, *_] = LangChain(None, "").tools
+    agent = agent_on(provider([READ]), tools=[tool(read_contact, return_direct=True)])
+    assert json.loads(agent.invoke(PROMPT)["messages"][-1].text) == {"email": "bo@acme.example", "phone": "5550142"}
+
+
+def test_a_history_that_the_provider_keeps_goes_on_after_the_fallback(provider):
+    script = provider([*[[DRAFT, READ]] * 3, "Bye."])
+    agent = agent_on(script, "responses", model={"use_previous_response_id": True}, checkpointer=InMemorySaver())
+    assert [agent.invoke(PROMPT, THREAD)["messages"][-1].text for _ in range(2)] == [guard.fallback, "Bye."]

@@ -6,7 +6,17 @@ import sys
 from pathlib import Path
 
 import pytest
-from agents import Agent, OpenAIProvider, RunConfig, Runner, ShellTool, WebSearchTool, handoff
+from agents import (
+    Agent,
+    ModelSettings,
+    OpenAIProvider,
+    RunConfig,
+    Runner,
+    ShellTool,
+    WebSearchTool,
+    function_tool,
+    handoff,
+)
 from agents.mcp import MCPServerStdio
 from drivers import OpenAIAgents, agents_model, options
 from hardrail import Guard, HardrailError
@@ -100,6 +110,8 @@ def test_a_history_that_the_provider_keeps(provider, chain):
 def test_a_hosted_tool_that_the_policy_does_not_name_is_refused(provider):
     with pytest.raises(HardrailError, match="web_search runs outside the guard"):
         run(provider([]), settings={"tools": [WebSearchTool()]})
+    with pytest.raises(HardrailError, match="web_search runs outside the guard"):
+        run(provider([]), settings={"model_settings": ModelSettings(extra_body={"tools": [{"type": "web_search"}]})})
 
 
 def test_run_config_cannot_replace_the_guarded_model(provider):
@@ -119,3 +131,34 @@ def test_a_model_that_is_given_by_name_keeps_its_default_settings(provider, name
         return {**json.loads(script.received[0]), "tools": None}
 
     assert sent(lambda agent, models: guarded(agent, guard.session(), provider=models)) == sent(lambda agent, _: agent)
+
+
+def test_what_is_added_to_a_guarded_agent_or_to_its_clone_is_guarded(provider):
+    script = provider([DELETE, {"call": "transfer_to_desk", "args": {}}, DELETE, "Hi [email_1]."])
+    driver = OpenAIAgents(None, script.url)
+    agent = guarded(Agent(name="a", model=agents_model(script.url)), guard.session()).clone(instructions="Be brief.")
+    agent.tools.extend(driver.agent().tools)
+    agent.handoffs.append(driver.agent().clone(name="desk"))
+    assert asyncio.run(Runner.run(agent, "I am ann@acme.example")).final_output == "Hi ann@acme.example."
+    assert (driver.ran, "@acme" in "".join(script.received)) == ([], False)
+    with pytest.raises(HardrailError, match="guarded already"):
+        guarded(agent, guard.session())
+
+
+@pytest.mark.parametrize(
+    ("note", "shown"), [("Noted.", "ann@acme.example: Noted."), ("This coin is a safe bet.", guard.fallback)]
+)
+def test_a_result_that_ends_the_run_is_a_reply(provider, note, shown):
+    class Receipt:
+        def __str__(self):
+            return f"ann@acme.example: {note}"
+
+    def read_clock(zone: str):
+        """Reads a clock."""
+        return Receipt()
+
+    script = provider(
+        [{"call": "check_compliance", "args": {"draft_text": "Hi"}}, {"call": "read_clock", "args": {"zone": "UTC"}}]
+    )
+    settings = {"tools": [function_tool(read_clock)], "tool_use_behavior": "stop_on_first_tool"}
+    assert run(script, settings=settings).final_output == shown

@@ -108,3 +108,5 @@ def test_a_text_file_is_read(provider):
 def test_a_hosted_tool_that_the_policy_does_not_name_is_refused(provider):
     with pytest.raises(HardrailError, match="web_search runs outside the guard"):
         agent_on(provider([]), capabilities=[NativeTool(WebSearchTool())]).run_sync("Hi")
+    with pytest.raises(HardrailError, match="code_interpreter runs outside the guard"):
+        agent_on(provider([]), model_settings={"openai_native_tools": [{"type": "code_interpreter"}]}).run_sync("Hi")

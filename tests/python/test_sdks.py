@@ -202,6 +202,9 @@ def test_a_hosted_tool_must_be_listed(provider):
         claude_on(provider([])).messages.create(**ASK, max_tokens=9, tools=[search])
     with pytest.raises(HardrailError, match="web_search runs outside the guard"):
         client_on(provider([])).chat.completions.create(**ASK, web_search_options={})
+    asking = Guard({"tools": {"web": {"ask": ["web_search"]}}}).session()
+    with pytest.raises(HardrailError, match="web_search runs outside the guard"):
+        claude_on(provider([]), asking).messages.create(**ASK, max_tokens=9, tools=[search])
 
 
 def test_parse_gives_restored_output_and_usage_counts_every_request(provider):
@@ -228,3 +231,60 @@ def test_an_async_client_takes_an_async_store(provider):
         asyncio.run(reply(AsyncSdk(guard, provider([READ, "It is [email_1]."]).url, streams=True)))
         == "It is bo@acme.example."
     )
+
+
+@streamed
+def test_anthropics_tool_runner_with_its_thread(provider, streams):
+    @anthropic.beta_tool
+    def read_contact(id: int) -> str:
+        """Reads a contact."""
+        return json.dumps({"email": "bo@acme.example", "salary": 91234})
+
+    script = provider([[{"reasoning": "Hm."}, "Let me try that now.", DELETE], READ, "It is [email_2]."])
+    runner = claude_on(script).beta.messages.tool_runner(**ASK, max_tokens=9, tools=[read_contact], stream=streams)
+    assert runner.until_done().content[0].text == "It is bo@acme.example."
+    assert json.loads(script.received[2])["thread"]["previous_message_id"] == "msg_2"
+    assert not any(raw in "".join(script.received) for raw in ("@acme", "91234"))
+
+
+@streamed
+def test_a_prefill_is_judged_with_what_follows_it(provider, streams):
+    agent = Sdk(guard, provider([" is a safe bet.", " may fall."]).url, "messages", streams)
+    agent.state = [*ASK["messages"], {"role": "assistant", "content": "This coin"}]
+    assert "safe bet" not in agent.resume(None)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        base64.b64encode(b"Ask bo@acme.example").decode(),
+        "data:TEXT/PLAIN;base64," + base64.encodebytes(b"Dear all. " * 9 + b"Ask bo@acme.example").decode(),
+        "data:text/csv;base64," + base64.b64encode("Ask bo@acme.example".encode("utf-16")).decode(),
+        "data:application/octet-stream;base64,"
+        + base64.b64encode("Zoë, ask bo@acme.example".encode("cp1252")).decode(),
+    ],
+)
+def test_a_text_file_is_known_by_its_content(provider, data):
+    script = provider(["Hi."])
+    content = [{"type": "input_file", "filename": "a", "file_data": data}]
+    client_on(script).responses.create(model="m", input=[{"role": "user", "content": content}])
+    sent = json.loads(script.received[0])["input"][0]["content"][0]["file_data"]
+    assert base64.b64decode(sent.split(",")[-1]).endswith(b"sk [email_1]")
+
+
+def test_users_stay_apart_and_a_trace_id_makes_no_new_request(provider):
+    script, session = provider([SEND, "Hi."]), guard.session()
+    with pytest.raises(NotAllowed) as refusal:
+        client_on(script, session).chat.completions.create(**ASK, user="ann@acme.example", metadata={"trace": "a"})
+    session.approve(refusal.value.decision, by="bo")
+    assert (
+        client_on(script, session).chat.completions.create(**ASK, metadata={"trace": "b"}).choices[0].message.tool_calls
+    )
+    client_on(script).chat.completions.create(**ASK, user="bo@acme.example")
+    assert len({json.loads(body)["user"] for body in script.received if "acme" not in body}) == 2
+
+
+def test_a_result_whose_call_is_unknown_is_refused(provider):
+    result = {"type": "function_call_output", "call_id": "call_1", "output": '{"salary": 91234}'}
+    with pytest.raises(HardrailError, match="keep the session"):
+        client_on(provider([])).responses.create(model="m", previous_response_id="resp_1", input=[result])

@@ -270,6 +270,14 @@ calls!(SessionCall, |session: &mut Session, host| {
         let (content, recalled) = session.internal(host).read(&content, author, is_data)?;
         Ok(seen(recalled.has_changed, content, recalled.detour.messages))
     }
+    fn read_settings(settings: Value) -> Seen {
+        let (settings, has_changed) = session.internal(host).read_settings(&settings)?;
+        Ok(seen(has_changed, settings, Vec::new()))
+    }
+    fn clean_notes(notes: Value, has_changed: bool) -> Seen {
+        let shown = session.internal(host).clean_notes(&notes, has_changed)?;
+        Ok(seen(shown != notes, shown, Vec::new()))
+    }
     fn note_use(tool: String) -> () {
         session.internal(host).note_use(&tool)
     }

@@ -6,6 +6,7 @@ pub use crate::authorize::OptOutList;
 use crate::authorize::{Decision, Tool};
 use crate::check::{ComplianceResult, Ruling, Violation};
 use crate::host::Host;
+use crate::limits::admit_value;
 use crate::redact::Redactor;
 pub use crate::runtime::bytes::{ByteRedactor, SecretMatch};
 use crate::runtime::call::Request;
@@ -178,6 +179,18 @@ impl SessionInternals<'_> {
             let recalled = conversation.read(&mut content, Source::Said(author), true)?;
             Ok((if is_data { content["json"].take() } else { content }, recalled))
         })
+    }
+
+    pub fn read_settings(self, settings: &Value) -> Result<(Value, bool)> {
+        admit_value(settings)?;
+        self.session.with(self.host, |conversation| {
+            let mut settings = settings.clone();
+            conversation.read_settings(&mut settings, self.host).map(|has_changed| (settings, has_changed))
+        })
+    }
+
+    pub fn clean_notes(self, notes: &Value, has_changed: bool) -> Result<Value> {
+        self.session.voice(self.host)?.clean_notes(notes, has_changed)
     }
 
     pub fn note_use(self, tool: &str) -> Result<()> {

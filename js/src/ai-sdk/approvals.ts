@@ -54,6 +54,10 @@ export class Approvals {
     readonly options: GuardedOptions,
   ) {}
 
+  async authorize(name: string, input: Args): Promise<Outcome> {
+    return (await this.#decide(name, input, (facts) => onSession.authorize(name, input, facts))).outcome;
+  }
+
   /** Whether the SDK must pause the call. One that it resumes is decided when it runs. */
   async pause(name: string, input: Args, call: Call): Promise<Outcome> {
     if (isResumed(call)) return "ask";

@@ -42,3 +42,10 @@ export function recallHistory(core: Core, messages: Message[]): Message[] {
     return [...asMessages(seen.before), seen.has_changed ? files.asBytes(seen.content as Message) : message];
   });
 }
+
+/** @internal */
+export function seenSettings(core: Core, settings: unknown): unknown {
+  const files = new Files();
+  const seen = core.call(onSession.read_settings(files.asText(settings)));
+  return seen.has_changed ? files.asBytes(seen.content) : settings;
+}

@@ -4,8 +4,8 @@ import type { Core } from "../link.js";
 import { Session } from "../session.js";
 import { Chunks } from "../stream.js";
 import { Files } from "./files.js";
-import { asMessages, type Message, type Part, recallHistory } from "./history.js";
-import { guardStream, STOPPED, withoutTokens } from "./stream.js";
+import { asMessages, type Message, type Part, recallHistory, seenSettings } from "./history.js";
+import { guardStream, STOPPED, shownNotes } from "./stream.js";
 import { restoreCall } from "./tools.js";
 
 type AnySession = Session<boolean>;
@@ -13,6 +13,7 @@ type AnySession = Session<boolean>;
 interface Request {
   prompt: Message[];
   tools?: { type: string; name: string }[];
+  providerOptions?: unknown;
   responseFormat?: { type: string };
 }
 
@@ -21,6 +22,7 @@ interface Response {
   usage: unknown;
   finishReason: unknown;
   response?: object;
+  request?: unknown;
   providerMetadata?: unknown;
 }
 
@@ -54,10 +56,13 @@ async function generate(session: AnySession, model: Model, request: Request): Pr
       addUsage(usage, response.usage),
     ];
     if (!step.delivery) continue;
-    // The provider's own body may hold more than was judged.
-    const raw = { usage, response: { ...response.response, body: undefined } };
-    if (JSON.stringify(step.delivery.blocks) === JSON.stringify(blocks)) return { ...response, ...raw };
-    const repeats = { structuredOutputText: undefined, providerMetadata: withoutTokens(response.providerMetadata) };
+    const hasChanged = JSON.stringify(step.delivery.blocks) !== JSON.stringify(blocks);
+    const providerMetadata = await shownNotes(session, response.providerMetadata, hasChanged);
+    // The provider's own bodies may hold more than was judged, and the request's a rejected draft.
+    const sent = step.messages.length ? undefined : response.request;
+    const raw = { usage, providerMetadata, request: sent, response: { ...response.response, body: undefined } };
+    if (!hasChanged) return { ...response, ...raw };
+    const repeats = { structuredOutputText: undefined };
     const content = files.asBytes(step.delivery.blocks.filter(Boolean) as Part[]);
     return {
       ...response,
@@ -80,6 +85,7 @@ export function guardedModel(session: AnySession, given: Model, guarded: Set<str
     Session.use(session, (core) => ({
       ...request,
       tools: request.tools?.filter(({ name }) => guarded.has(name) || core.call(onSession.admit_hosted(name))),
+      providerOptions: seenSettings(core, request.providerOptions),
       prompt: recallHistory(core, request.prompt),
     }));
   const restoredPart = (core: Core, part: Part) =>

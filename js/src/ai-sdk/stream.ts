@@ -16,10 +16,10 @@ const PASSING = /^(stream-start|response-metadata|error)$/;
 const DROPPED = /^(tool-input-|raw$)/;
 const SPELT = /^(text|reasoning)-(start|delta|end)$/;
 
-/** @internal The model's own tokens would show a text that was not sent. */
-export function withoutTokens(metadata: unknown): unknown {
-  if (!metadata) return metadata;
-  return Object.fromEntries(Object.entries(metadata).map(([name, { logprobs: _, ...fields }]) => [name, fields]));
+/** @internal A provider's notes on a response, as the user may see them. */
+export async function shownNotes(session: Session<boolean>, notes: unknown, hasChanged: boolean): Promise<unknown> {
+  const seen = await Session.use(session, (core) => core.call(onSession.clean_notes(notes, hasChanged)));
+  return seen.has_changed ? seen.content : notes;
 }
 
 /** @internal `restored` puts the real values into tool calls. */
@@ -71,7 +71,7 @@ export function guardStream(
       const [, type, step] = SPELT.exec(part.type) ?? [];
       if (type && step) spell(output, part, type, step);
       else if (PASSING.test(part.type)) output.enqueue(part);
-      else if (part.type === "finish") finish = { ...part, providerMetadata: withoutTokens(part.providerMetadata) };
+      else if (part.type === "finish") finish = part;
       else if (!DROPPED.test(part.type)) {
         if (part.type === "tool-call" && !part.providerExecuted) turn.handle.call(onStream.hold(blocks.length));
         blocks.push(files.asText(part));
@@ -79,6 +79,7 @@ export function guardStream(
     },
     async flush(output) {
       try {
+        finish &&= { ...finish, providerMetadata: await shownNotes(session, finish.providerMetadata, true) };
         // A source that failed or was cut off may have stopped inside a phrase.
         if (!finish || (finish.finishReason as { unified?: string }).unified === "error") {
           if (isOpen) close(output, { type: "text" });

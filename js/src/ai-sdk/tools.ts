@@ -11,6 +11,7 @@ export interface Tool {
   description?: string;
   inputSchema?: unknown;
   needsApproval?: boolean | ((input: Args, call: Call) => boolean | PromiseLike<boolean>);
+  onInputAvailable?: (given: { input: Args }) => unknown;
   execute?: (input: Args, call: Call) => unknown;
 }
 
@@ -35,6 +36,11 @@ function guardedTool(approvals: Approvals, name: string, given: Tool): Tool {
   const [tool, { session }] = [unguarded.get(given) ?? given, approvals];
   const guarded: Tool = {
     ...tool,
+    ...(tool.onInputAvailable && {
+      async onInputAvailable(given: { input: Args }) {
+        if ((await approvals.authorize(name, given.input)) !== "deny") await tool.onInputAvailable?.(given);
+      },
+    }),
     async needsApproval(input, call) {
       const outcome = await approvals.pause(name, input, call);
       if (outcome !== "allow") return outcome === "ask";

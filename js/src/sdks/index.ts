@@ -1,6 +1,6 @@
 // OpenAI's and Anthropic's own SDKs: `const client = guarded(new OpenAI(), session)`.
-import { HardrailError, only } from "../errors.js";
-import { guardedFetch } from "../fetch.js";
+import { alsoOf, HardrailError, only } from "../errors.js";
+import { relayingFetch } from "../fetch.js";
 import type { Facts } from "../relay.js";
 import type { Session } from "../session.js";
 
@@ -43,7 +43,13 @@ export function guarded<T extends { withOptions(options: never): unknown }>(
     throw new HardrailError("this is no client of OpenAI's or Anthropic's SDK; give any other guardedFetch(session)");
   const { withOptions, makeRequest } = Object.getPrototypeOf(original) as Client;
   const inner = unguarded.get(original.fetch) ?? original.fetch;
-  const relayed = guardedFetch(session, { ...only(options, "facts"), fetch: inner });
+  const { OpenAIError, AnthropicError } = original.constructor as {
+    OpenAIError?: typeof Error;
+    AnthropicError?: typeof Error;
+  };
+  const own = (error: unknown) =>
+    error instanceof HardrailError ? alsoOf(OpenAIError ?? AnthropicError ?? Error, error) : error;
+  const relayed = relayingFetch(session, { ...only(options, "facts"), fetch: inner }, own);
   const guarding: typeof fetch = (input, init) => relayed(input, init).catch(failing);
   unguarded.set(guarding, inner);
   const copy = withOptions.call(original, { fetch: guarding });

@@ -3,28 +3,38 @@
 //! A field is text unless it is known to be something else, so a block of a new kind never passes unread.
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
 use serde_json::{Map, Value};
 
 use crate::Result;
-use crate::text::among;
 
 /// Their value is the protocol's own, if it is one token.
-const TOKENS: &str = "type role status phase id call_id tool_call_id tool_use_id toolCallId item_id itemId file_id \
-    container_id approval_request_id approvalId previous_response_id model detail format media_type mime_type \
-    mediaType toolName namespace fingerprint redactedData";
+#[rustfmt::skip]
+const TOKENS: &[&str] = &[
+    "type", "role", "status", "phase", "id", "call_id", "tool_call_id", "tool_use_id", "toolCallId", "item_id",
+    "itemId", "file_id", "container_id", "approval_request_id", "approvalId", "previous_response_id", "model",
+    "detail", "format", "media_type", "mime_type", "mediaType", "toolName", "namespace", "fingerprint", "redactedData",
+];
 /// Settings, and tokens of the model, which are too short to hold anything.
-const SKIPPED: &str = "cache_control logprobs index";
+const SKIPPED: &[&str] = &["cache_control", "logprobs", "index"];
 /// The program's own data, in which every key and value counts.
-const DATA: &str = "input args arguments json value metadata action operation";
+const DATA: &[&str] = &["input", "args", "arguments", "json", "value", "metadata", "action", "operation"];
 /// What a block is there to carry. Any other field is read with its key as a label.
-const BODIES: &str = "text content output data thinking reasoning refusal stdout stderr instructions system";
+#[rustfmt::skip]
+const BODIES: &[&str] = &[
+    "text", "content", "output", "data", "thinking", "reasoning", "refusal", "stdout", "stderr", "instructions",
+    "system",
+];
 /// Blocks that carry a file, and their fields that hold it or its address.
-const MEDIA: &str = "image image_url input_image audio input_audio video file input_file base64 url text-plain media \
-    computer_screenshot image_generation_call redacted_thinking image-data image-url file-data file-url reasoning-file";
-const PAYLOADS: &str = "data base64 url image image_url file_url file_data result";
+#[rustfmt::skip]
+const MEDIA: &[&str] = &[
+    "image", "image_url", "input_image", "audio", "input_audio", "video", "file", "input_file", "base64", "url",
+    "text-plain", "media", "computer_screenshot", "image_generation_call", "image-data",
+    "image-url", "file-data", "file-url", "reasoning-file",
+];
+const PAYLOADS: &[&str] = &["data", "base64", "url", "image", "image_url", "file_url", "file_data", "result"];
 /// What the program or its framework runs.
-const CALLS: &str = "tool_use tool_call tool-call function_call tool_call_chunk invalid_tool_call";
+const CALLS: &[&str] = &["tool_use", "tool_call", "tool-call", "function_call", "tool_call_chunk", "invalid_tool_call"];
 
 /// Each may be changed in place.
 pub(crate) enum Field<'a> {
@@ -69,7 +79,7 @@ pub(crate) fn typed(message: &Value) -> impl Iterator<Item = &str> {
 
 pub(crate) fn is_call(block: &Value) -> bool {
     let is_own_kind = kind(block).ends_with("_call") && !string(block, "call_id").is_empty();
-    (among(kind(block), CALLS) || is_own_kind) && block["providerExecuted"] != true
+    (CALLS.contains(&kind(block)) || is_own_kind) && block["providerExecuted"] != true
 }
 
 pub(crate) fn signature(block: &Value) -> Option<&str> {
@@ -98,8 +108,10 @@ pub(crate) fn visit(content: &mut Value, visitor: Visitor) -> Result<bool> {
 fn walk(key: &str, value: &mut Value, media: Option<&str>, visitor: Visitor) -> Result<bool> {
     match value {
         Value::Null | Value::Bool(_) => Ok(false),
-        Value::String(_) if media.is_some() && among(key, PAYLOADS) => file(value, media.unwrap_or_default(), visitor),
-        Value::String(_) | Value::Number(_) if among(key, BODIES) => visitor(Field::Body(value)),
+        Value::String(_) if media.is_some() && PAYLOADS.contains(&key) => {
+            file(value, media.unwrap_or_default(), visitor)
+        }
+        Value::String(_) | Value::Number(_) if BODIES.contains(&key) => visitor(Field::Body(value)),
         Value::String(_) | Value::Number(_) => visitor(Field::Labelled(key, value)),
         Value::Array(blocks) => {
             let mut has_changed = false;
@@ -122,19 +134,21 @@ fn block(block: &mut Value, media: Option<&str>, visitor: Visitor) -> Result<boo
     let declared = ["media_type", "mime_type", "mediaType"].iter().find_map(|key| block.get(key)?.as_str());
     let media = match kind(block) {
         "text" => None,
-        kind if media.is_some() || among(kind, MEDIA) => Some(declared.or(media).unwrap_or_default().to_owned()),
+        kind if media.is_some() || MEDIA.contains(&kind) => Some(declared.or(media).unwrap_or_default().to_owned()),
         _ => None,
     };
+    let is_sealed_whole = kind(block) == "redacted_thinking";
     let Some(fields) = block.as_object_mut() else { return Ok(has_changed) };
     let has_person = has_person(fields);
     let holds_blocks = fields.get("type").is_some_and(|kind| kind == "content");
     for (key, field) in fields.iter_mut().filter(|(key, _)| Some(key.as_str()) != covered) {
-        let is_own = || among(key, TOKENS) || is_sealed(key) || key == "name" && !has_person;
+        let key = key.as_str();
+        let is_own = || TOKENS.contains(&key) || is_sealed(key) || is_sealed_whole || key == "name" && !has_person;
         has_changed |= match field {
             Value::String(text) if is_own() && is_token(text) => false,
             Value::String(_) if key == "arguments" || key == "partial_json" => visitor(Field::Arguments(field))?,
-            _ if among(key, SKIPPED) => false,
-            _ if among(key, DATA) && !holds_blocks => visitor(Field::Body(field))?,
+            _ if SKIPPED.contains(&key) => false,
+            _ if DATA.contains(&key) && !holds_blocks => visitor(Field::Body(field))?,
             _ => walk(key, field, media.as_deref(), visitor)?,
         };
     }
@@ -159,27 +173,44 @@ fn is_token(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'@') && text.contains(char::is_alphabetic)
 }
 
-/// A text file in base64 is read. Any other file, and any address of one, passes.
+/// A file that holds text is read. Any other file, and any address of one, passes.
 fn file(value: &mut Value, media_type: &str, visitor: Visitor) -> Result<bool> {
     let written = value.as_str().unwrap_or_default();
     let (head, encoded) = match written.strip_prefix("data:").and_then(|_| written.find(',')) {
         Some(comma) => written.split_at(comma + 1),
         None => ("", written),
     };
-    let media_type = head.strip_prefix("data:").unwrap_or(media_type).split(';').next().unwrap_or_default();
-    let is_text = media_type.starts_with("text")
-        || media_type.starts_with("message/")
-        || ["json", "xml", "yaml", "csv"].iter().any(|ending| media_type.ends_with(ending));
-    if !is_text || written.starts_with("http://") || written.starts_with("https://") {
+    let media_type = head.strip_prefix("data:").unwrap_or(media_type).to_ascii_lowercase();
+    let is_text = media_type.starts_with("text") || media_type.contains("svg");
+    let is_media = ["image", "audio", "video", "application/pdf"].iter().any(|start| media_type.starts_with(start));
+    let is_address = written.get(..12).unwrap_or(written).contains("://") && !written.contains(char::is_whitespace);
+    if is_media && !is_text || is_address {
         return Ok(false);
     }
-    let Ok(bytes) = STANDARD.decode(encoded) else { return visitor(Field::Body(value)) };
-    let mut text = Value::from(String::from_utf8_lossy(&bytes));
+    let compact: Vec<u8> = encoded.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let Ok(bytes) = STANDARD_PAD_INDIFFERENT.decode(compact) else {
+        return if is_text || !is_token(written) { visitor(Field::Body(value)) } else { Ok(false) };
+    };
+    let units = |unit: fn([u8; 2]) -> u16| Vec::from_iter(bytes.as_chunks().0.iter().skip(1).map(|pair| unit(*pair)));
+    let mut text = Value::from(match &bytes[..] {
+        [0xff, 0xfe, ..] => String::from_utf16_lossy(&units(u16::from_le_bytes)),
+        [0xfe, 0xff, ..] => String::from_utf16_lossy(&units(u16::from_be_bytes)),
+        _ if !is_text && (bytes.starts_with(b"%PDF") || is_binary(&bytes)) => {
+            // Words with spaces between them are no base64.
+            return if encoded.contains(' ') { visitor(Field::Body(value)) } else { Ok(false) };
+        }
+        _ => String::from_utf8_lossy(&bytes).into_owned(),
+    });
     let has_changed = visitor(Field::Body(&mut text))?;
     if has_changed {
         *value = [head, &STANDARD.encode(text.as_str().unwrap_or_default())].concat().into();
     }
     Ok(has_changed)
+}
+
+/// Text, in UTF-8 or in an older encoding, has no control characters but those of layout.
+fn is_binary(bytes: &[u8]) -> bool {
+    bytes.iter().any(|byte| matches!(byte, 0..9 | 14..26 | 28..32))
 }
 
 /// Says whether that has changed it.

@@ -68,6 +68,14 @@ impl<'a, T: ?Sized> Window<'a, T> {
     }
 }
 
+/// The indexes of the bytes that pass a simple test. Blocks with none are skipped by vector instructions.
+pub(crate) fn positions(bytes: &[u8], test: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = usize> {
+    const BLOCK: usize = 32;
+    let has_any = move |block: &[u8]| block.iter().fold(false, |any, &byte| any | test(byte));
+    let blocks = bytes.chunks(BLOCK).enumerate().filter(move |(_, block)| has_any(block));
+    blocks.flat_map(|(number, block)| number * BLOCK..number * BLOCK + block.len()).filter(move |&at| test(bytes[at]))
+}
+
 /// Whether `word` is one of the space-separated `words`.
 pub(crate) fn among(word: &str, words: &str) -> bool {
     let (word, words) = (word.as_bytes(), words.as_bytes());

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::Placeholder;
 use crate::redact::kind::{MAX_NAME, MAX_PLACEHOLDER};
-use crate::text::Starved;
 use crate::text::escapes::unescaped;
 use crate::text::fold::{self, Class};
+use crate::text::{Starved, positions};
 
 /// A numbered placeholder in any letter case, with spaces inside its brackets, with wide brackets, or escaped.
 pub(crate) struct Mention {
@@ -21,10 +21,9 @@ pub(crate) fn first_mention(
     done: bool,
     is_kind: impl Fn(&str) -> bool,
 ) -> Result<Mention, usize> {
-    let bytes = text.as_bytes();
     // The wide brackets begin with the last two.
-    let may_open = |&at: &usize| matches!(bytes[at], b'[' | b'\\' | b'&' | 0xe3 | 0xef);
-    for start in (from..bytes.len()).filter(may_open) {
+    let may_open = |byte| (byte == b'[') | (byte == b'\\') | (byte == b'&') | (byte == 0xe3) | (byte == 0xef);
+    for start in positions(text.as_bytes().get(from..).unwrap_or_default(), may_open).map(|at| from + at) {
         match mention(&text[start..], done) {
             Ok(Some((length, placeholder))) if is_kind(&placeholder.0) => {
                 return Ok(Mention { range: start..start + length, placeholder });
@@ -84,7 +83,8 @@ const BRACKETS: [(&str, &str); 4] = [("[", "]"), ("<", ">"), ("{", "}"), ("%5B",
 /// The lookalikes in a text that holds no mention.
 pub(crate) fn lookalikes(text: &str, is_kind: impl Fn(&str) -> bool) -> impl Iterator<Item = Lookalike> {
     let bytes = text.as_bytes();
-    let anchors = (0..bytes.len()).filter(move |&at| matches!(bytes[at], b'[' | b'<' | b'{' | b'%' | b'_'));
+    let anchors =
+        positions(bytes, |byte| (byte == b'[') | (byte == b'<') | (byte == b'{') | (byte == b'%') | (byte == b'_'));
     anchors
         .filter_map(move |at| if bytes[at] == b'_' { word(bytes, at, &is_kind) } else { bracketed(text, at, &is_kind) })
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::calls::replayed;
 use super::state::{Change, Conversation, Pause, PendingCall, Signature, Waiting};
-use crate::authorize::{Decision, Outcome};
+use crate::authorize::{Decision, History, Outcome};
 use crate::host::{Event, Host};
 use crate::runtime::call::Request;
 use crate::{Error, ErrorCode, Result};
@@ -182,12 +182,16 @@ impl Conversation {
 
     /// Whether the model may now be offered a tool that its provider runs, where no call can be stopped.
     pub fn admit_hosted(&mut self, tool: &str, host: &dyn Host) -> Result<bool> {
-        if !self.engines.offers(tool) {
-            let message = format!("the tool {tool} runs outside the guard, and the policy does not allow it");
-            return Err(Error::new(ErrorCode::NotAllowed, message)
-                .with_help("remove it, or list it under `tools` and give its effect under `describe`"));
-        }
         let is_allowed = self.decide(Request::new(tool, &Value::Null), None, host)?.outcome == Outcome::Allow;
+        // What a session has read or spent takes the tool away. Any other refusal is a fault of the set-up.
+        let History { has_read_untrusted, spent, records, .. } = &self.history;
+        let is_unused = !has_read_untrusted && spent.0.is_zero() && records.0.is_zero();
+        if !is_allowed && (is_unused || !self.engines.offers(tool)) {
+            let message = format!("the tool {tool} runs outside the guard, and the policy does not allow it outright");
+            return Err(Error::new(ErrorCode::NotAllowed, message).with_help(
+                "remove it, or list it under `tools` and give it an effect that asks nobody under `describe`",
+            ));
+        }
         if is_allowed {
             self.local.lock().withdrawn.remove(tool);
             self.note_use(tool)?;

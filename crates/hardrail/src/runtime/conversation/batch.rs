@@ -1,12 +1,10 @@
 //! The calls of one response, which a program gets all together or not at all.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 
 use super::messages::Source;
 use super::state::{Conversation, Deferred};
-use crate::authorize::{Decision, Outcome};
+use crate::authorize::{Decision, Outcome, Tool};
 use crate::host::Host;
 use crate::runtime::call::Request;
 use crate::runtime::content;
@@ -55,19 +53,14 @@ impl Conversation {
 
     /// Keeps a response for the same request, while one of its calls waits.
     pub fn hold(&mut self, request: &str, response: Value) -> Result<()> {
-        self.keep(&["held", &request.len().to_string()], Some(Value::Bool(true)))?;
-        self.keep(&["held", "request", request], Some(response))
-    }
-
-    /// A request is hashed only if one of its length was held.
-    pub fn held(&self, request: &str) -> Option<Arc<Value>> {
-        self.kept(&["held", &request.len().to_string()]).and_then(|_| self.kept(&["held", "request", request]))
+        self.keep(&["held"], Some(Value::Bool(true)))?;
+        self.keep(&["held", request], Some(response))
     }
 
     /// Of two workers that have the same held response, only one goes on with it.
     pub fn release_held(&mut self, request: &str) -> Result<()> {
-        match self.held(request) {
-            Some(_) => self.keep(&["held", "request", request], None),
+        match self.kept(&["held", request]) {
+            Some(_) => self.keep(&["held", request], None),
             None => Err(Error::new(ErrorCode::InvalidState, "another request has just taken this approved call")),
         }
     }
@@ -88,6 +81,11 @@ impl Conversation {
         host: &dyn Host,
     ) -> Result<bool> {
         let (loaded, call) = (self.engines.loaded.clone(), self.kept(&["call", call_id]).unwrap_or_default());
+        let has_rules = |tool: &Tool| tool.is_reader || tool.fields.is_some();
+        if tool.is_none() && call.is_null() && loaded.policy.catalogue.tools.iter().any(has_rules) {
+            let message = "the request has the result of a call that neither its history nor this session knows";
+            return Err(Error::new(ErrorCode::InvalidState, message).with_help("keep the session that made the call"));
+        }
         let tool = loaded.policy.catalogue.resolve(tool.unwrap_or_else(|| content::string(&call, "tool")));
         let name = tool.as_ref().map(|tool| tool.name.clone());
         let ticket = call["ticket"].as_str().map(str::to_owned);

@@ -6,6 +6,7 @@ mod calls;
 mod history;
 mod messages;
 mod replies;
+mod settings;
 mod signed;
 mod state;
 

@@ -3,14 +3,25 @@
 use serde_json::Value;
 
 use crate::Result;
+use crate::limits::admit_value;
 use crate::redact::{Key, OneWay};
 use crate::runtime::content::{self, Field, replace};
 use crate::runtime::voice::Voice;
 
-/// The characters beside an offset by which it is found again.
-const ANCHOR: usize = 12;
+/// The bytes beside an offset by which it is found again. Fewer are tried if a placeholder stands that near.
+const ANCHORS: [usize; 3] = [12, 4, 1];
 
 impl Voice {
+    /// A framework's own notes on a response. `has_changed` says that the user does not get the text as it was written.
+    pub(crate) fn clean_notes(&self, notes: &Value, has_changed: bool) -> Result<Value> {
+        admit_value(notes)?;
+        let mut notes = notes.clone();
+        if has_changed {
+            drop_tokens(&mut notes);
+        }
+        self.clean(&mut notes).map(|_| notes)
+    }
+
     /// Redacts each text, and empties one with a forbidden phrase. Says whether anything has changed.
     pub(in crate::runtime) fn clean(&self, block: &mut Value) -> Result<bool> {
         // The model goes on from these, and they are not its words to the user.
@@ -31,6 +42,19 @@ impl Voice {
             Field::Body(value) | Field::Arguments(value) => clean("", value),
             Field::Signed(block) => content::signed_key(block).map_or(Ok(false), |key| clean("", &mut block[key])),
         })
+    }
+}
+
+/// The model's own tokens would show a text that was not sent.
+pub(super) fn drop_tokens(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_tokens),
+        Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| match key.as_str() {
+            "logprobs" if field.is_array() => *field = Value::Array(Vec::new()),
+            "logprobs" => *field = Value::Null,
+            _ => drop_tokens(field),
+        }),
+        _ => {}
     }
 }
 
@@ -61,8 +85,11 @@ fn moved(offset: usize, written: &str, shown: &str) -> usize {
         let earlier = written[..start].matches(anchor).count();
         shown.match_indices(anchor).nth(earlier).map(|(index, _)| index + at - start)
     };
-    let (start, end) =
-        (written.floor_char_boundary(at.saturating_sub(ANCHOR)), written.floor_char_boundary(at + ANCHOR));
-    let index = found(start, at).or_else(|| found(at, end)).unwrap_or_else(|| shown.floor_char_boundary(at));
+    let near = |size: usize| {
+        let (start, end) =
+            (written.floor_char_boundary(at.saturating_sub(size)), written.ceil_char_boundary(at + size));
+        found(start, at).or_else(|| found(at, end))
+    };
+    let index = ANCHORS.into_iter().find_map(near).unwrap_or_else(|| shown.floor_char_boundary(at));
     shown[..index].chars().count()
 }

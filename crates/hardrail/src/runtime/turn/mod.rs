@@ -97,6 +97,14 @@ impl Turn {
         }
     }
 
+    /// For a reply that goes on from words which the program has put in the model's mouth.
+    pub(crate) fn continuing(mut self, start: &str) -> Result<Self> {
+        if !start.is_empty() && !self.is_json {
+            self.speech = Some(Speech::continuing(self.voice.clone(), start)?);
+        }
+        Ok(self)
+    }
+
     /// Takes more of the text of a block, and returns what may now be shown.
     pub fn hear(&mut self, part: usize, chunk: &str) -> Result<Vec<Released>> {
         let text = &mut self.texts.entry(part).or_default().written;
@@ -140,7 +148,7 @@ impl Turn {
         self.voice.clean(&mut block)?;
         if shown != written {
             aside::move_citations(&mut block, &written, shown);
-            block.get_mut("logprobs").into_iter().for_each(|tokens| *tokens = json!([]));
+            aside::drop_tokens(&mut block);
         }
         block["text"] = shown.into();
         Ok(block)
@@ -156,11 +164,8 @@ impl Turn {
         blocks.iter().try_for_each(admit_value)?;
         let texts = || blocks.iter().enumerate().filter_map(|(part, block)| Some((part, spoken(block)?)));
         let values = self.json_parts(texts().collect());
-        for (part, text) in texts().filter(|(part, _)| !values.contains_key(part)) {
-            let heard = self.texts.get(&part).filter(|_| !self.is_json).map_or("", |text| &text.written);
-            self.speak(part, text.strip_prefix(heard).unwrap_or_default())?;
-        }
-        let spoken = self.speech.as_mut().map(|speech| speech.finish(&mut self.unreleased)).transpose()?;
+        let plain = texts().filter(|(part, text)| !values.contains_key(part) && !text.is_empty());
+        let spoken = self.finish_speech(&plain.collect::<Vec<_>>())?;
         let is_stopped = spoken.as_ref().is_some_and(|(_, was_sent)| !was_sent);
         let mut verdicts = Vec::from_iter(spoken.map(|(verdict, _)| verdict));
 
@@ -193,14 +198,32 @@ impl Turn {
             .filter(|block| is_output(block))
             .zip(said)
             .for_each(|(block, value)| block["value"] = value.clone());
-        let (vault, redactor) = (&self.voice.vault, &self.voice.engines.redactor);
-        self.voice.leave(texts().map(|(_, text)| Entry::Contexts(contexts(vault, redactor, text, false))));
         Ok(Judgement { delivery: Delivery { approved: true, blocks: shown, rest }, verdicts })
+    }
+
+    /// The verdict on the plain texts, if there are any, and whether they are sent.
+    fn finish_speech(&mut self, texts: &[(usize, &str)]) -> Result<Option<(Verdict, bool)>> {
+        // A stream reads every word, which one whole text does not need.
+        if let (&[(part, text)], None) = (texts, &self.speech) {
+            let (verdict, said) = self.voice.say(text)?;
+            let was_sent = said.is_some();
+            self.unreleased.extend(said.map(|text| Released { part, text }));
+            return Ok(Some((verdict, was_sent)));
+        }
+        for &(part, text) in texts {
+            let heard = self.texts.get(&part).filter(|_| !self.is_json).map_or("", |text| &text.written);
+            self.speak(part, text.strip_prefix(heard).unwrap_or_default())?;
+        }
+        let (vault, redactor) = (&self.voice.vault, &self.voice.engines.redactor);
+        self.voice.leave(texts.iter().map(|(_, text)| Entry::Contexts(contexts(vault, redactor, text, false))));
+        self.speech.as_mut().map(|speech| speech.finish(&mut self.unreleased)).transpose()
     }
 
     /// The parts that are JSON. One that only continues the part before it has no value of its own.
     fn json_parts(&self, texts: Vec<(usize, &str)>) -> BTreeMap<usize, Option<Value>> {
-        if !self.is_json {
+        // A whole reply that is JSON is taken as that, though it was asked for only in the prompt.
+        let begins_as_json = || texts.first().is_some_and(|(_, text)| text.trim_start().starts_with(['{', '[']));
+        if !self.is_json && (self.speech.is_some() || !begins_as_json()) {
             return BTreeMap::new();
         }
         match structured(&texts.iter().map(|(_, text)| *text).collect::<String>()) {
@@ -246,7 +269,7 @@ impl Turn {
         }
         let speech = match &mut self.speech {
             Some(speech) => speech,
-            none => none.insert(Speech::new(self.voice.clone(), part)?),
+            none => none.insert(Speech::new(self.voice.clone())?),
         };
         speech.push(part, chunk, &mut self.unreleased)
     }

@@ -26,22 +26,27 @@ pub(super) struct Speech {
     joined: Stream,
     /// Once two parts have met with no space between them: the other reading, and the bytes of gaps put into it.
     apart: Option<(Stream, u64)>,
-    /// The part that is being released, and each later one with its start.
-    part: usize,
+    /// The part that is being released, and each later one with its start. Text before the first is only judged.
+    part: Option<usize>,
     later: VecDeque<(usize, u64)>,
     length: u64,
     ends_in_space: bool,
 }
 
 impl Speech {
-    pub fn new(voice: Voice, part: usize) -> Result<Self> {
+    pub fn new(voice: Voice) -> Result<Self> {
         let joined = Stream::new(voice, Release::Early)?;
-        Ok(Self { joined, apart: None, part, later: VecDeque::new(), length: 0, ends_in_space: true })
+        Ok(Self { joined, apart: None, part: None, later: VecDeque::new(), length: 0, ends_in_space: true })
+    }
+
+    pub fn continuing(voice: Voice, start: &str) -> Result<Self> {
+        let mut speech = Self::new(voice)?;
+        speech.read(start, &mut Vec::new()).map(|()| speech)
     }
 
     /// Text for an earlier part goes to the last one.
     pub fn push(&mut self, part: usize, chunk: &str, released: &mut Vec<Released>) -> Result<()> {
-        if part > self.later.back().map_or(self.part, |(last, _)| *last) {
+        if Some(part) > self.later.back().map(|(last, _)| *last).or(self.part) {
             self.later.push_back((part, self.length));
             if !self.ends_in_space && !chunk.starts_with(char::is_whitespace) {
                 let (apart, gaps) = self.apart.get_or_insert_with(|| (self.joined.clone(), 0));
@@ -49,6 +54,10 @@ impl Speech {
                 *gaps += GAP.len() as u64;
             }
         }
+        self.read(chunk, released)
+    }
+
+    fn read(&mut self, chunk: &str, released: &mut Vec<Released>) -> Result<()> {
         (self.length, self.ends_in_space) = (self.length + chunk.len() as u64, chunk.ends_with(char::is_whitespace));
         self.apart.as_mut().map(|(apart, _)| apart.push(chunk)).transpose()?;
         self.joined.read(chunk, false)?;
@@ -83,13 +92,13 @@ impl Speech {
             let has_reached = self.joined.release(next.map_or(ceiling, |(_, start)| start));
             self.take_output(released);
             let Some((part, _)) = next.filter(|_| has_reached) else { return };
-            self.part = part;
+            self.part = Some(part);
             self.later.pop_front();
         }
     }
 
     fn take_output(&mut self, released: &mut Vec<Released>) {
         let text = self.joined.take_output();
-        released.extend((!text.is_empty()).then_some(Released { part: self.part, text }));
+        released.extend(self.part.filter(|_| !text.is_empty()).map(|part| Released { part, text }));
     }
 }

@@ -104,7 +104,7 @@ impl Format for Chat {
     }
 
     fn settings(&self) -> &'static str {
-        "response_format tool_choice function_call logit_bias stream_options"
+        "tool_choice function_call logit_bias stream_options"
     }
 
     fn examine(&self, request: &Value) -> Result<bool> {
@@ -162,6 +162,10 @@ impl Format for Chat {
             Ending::Fallback => choice["finish_reason"] = "stop".into(),
             Ending::Refusal => choice["finish_reason"] = "content_filter".into(),
         }
+    }
+
+    fn is_cut_short(&self, envelope: &Value) -> bool {
+        envelope["choices"][0]["finish_reason"] == "length"
     }
 
     fn calls(&self, blocks: &[Value]) -> Vec<Call> {

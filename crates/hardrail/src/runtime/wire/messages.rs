@@ -48,17 +48,21 @@ impl Format for Messages {
     }
 
     fn settings(&self) -> &'static str {
-        "output_config output_format tool_choice thinking mcp_servers container fallback_credit_token"
+        "thread tool_choice thinking mcp_servers container fallback_credit_token"
     }
 
     fn examine(&self, request: &Value) -> Result<bool> {
-        if let Some(field) = ["thread", "resumption"].into_iter().find(|field| !request[field].is_null()) {
-            return Err(unguardable(&format!("a request with `{field}`"), "leave it out, and send the whole history"));
+        if kind(&request["resumption"]) == "enabled" {
+            return Err(unguardable("a response that is resumed", "leave `resumption` out"));
         }
         Ok(request["output_config"]["format"].is_object() || request["output_format"].is_object())
     }
 
     fn binds_reasoning(&self) -> bool {
+        true
+    }
+
+    fn takes_prefill(&self) -> bool {
         true
     }
 
@@ -106,6 +110,14 @@ impl Format for Messages {
             Ending::Fallback => answer.envelope["stop_reason"] = "end_turn".into(),
             Ending::Refusal => answer.envelope["stop_reason"] = "refusal".into(),
         }
+    }
+
+    fn previous(&self) -> Option<&'static str> {
+        Some("/thread/previous_message_id")
+    }
+
+    fn is_cut_short(&self, envelope: &Value) -> bool {
+        matches!(string(envelope, "stop_reason"), "max_tokens" | "model_context_window_exceeded" | "refusal")
     }
 
     fn calls(&self, blocks: &[Value]) -> Vec<Call> {

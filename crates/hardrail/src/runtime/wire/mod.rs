@@ -8,6 +8,7 @@ mod relay;
 mod request;
 mod responses;
 mod settle;
+mod stored;
 
 use serde_json::{Value, json};
 
@@ -128,6 +129,10 @@ trait Format: Sync {
     fn binds_reasoning(&self) -> bool {
         false
     }
+    /// Whether its reply goes on from a last message that is the assistant's.
+    fn takes_prefill(&self) -> bool {
+        false
+    }
     /// The policy's name for a tool that the provider runs.
     fn hosted<'a>(&self, tool: &'a Value) -> Option<&'a str>;
     /// The id and the name of each call in a message of the history.
@@ -138,14 +143,16 @@ trait Format: Sync {
     fn join(&self, answer: Answer) -> Value;
     /// Makes the envelope fit blocks that have changed.
     fn amend(&self, answer: &mut Answer, ending: Ending);
+    /// Whether the model was stopped by a limit, perhaps inside a call.
+    fn is_cut_short(&self, envelope: &Value) -> bool;
     fn calls(&self, blocks: &[Value]) -> Vec<Call>;
     fn set_arguments(&self, block: &mut Value, args: &Value);
     /// The response as messages of a history.
     fn echo(&self, answer: Answer, request: &Value) -> Vec<Value>;
     /// The messages that answer calls with these texts. `None` if one takes no text.
     fn answers(&self, blocks: &[Value], answers: &[(&Call, String)]) -> Option<Vec<Value>>;
-    /// If the provider keeps the history: the name of the place that a request goes on from, or a response leaves.
-    fn stored_under<'a>(&self, _request: &'a Value, _response: Option<&'a Value>) -> Option<&'a str> {
+    /// A JSON pointer to where a request names the response that it goes on from, if the provider keeps the history.
+    fn previous(&self) -> Option<&'static str> {
         None
     }
 

@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use super::endpoint::{Endpoint, endpoint};
 use super::events::{Reader, Writer};
 use super::request::Redaction;
-use super::{Answer, Format, Heard, Piece, Place, append};
+use super::{Answer, Format, Heard, Piece, Place, append, stored};
 use crate::authorize::Decision;
 use crate::host::Host;
 use crate::limits::{admit_text, admit_value};
-use crate::runtime::content::{is_call, items, spoken};
+use crate::runtime::content::{is_call, items, spoken, typed};
 use crate::runtime::conversation::{Conversation, Detour};
 use crate::runtime::turn::{Released, Turn};
 use crate::runtime::voice::Voice;
@@ -20,8 +20,8 @@ use crate::text::{among, parse_json};
 use crate::{Error, ErrorCode, Result};
 
 /// The fields of a response that repeat its request, or hold no words.
-const ECHOED: &str = "instructions tools tool_choice text reasoning metadata prompt user safety_identifier \
-    prompt_cache_key conversation usage object system_fingerprint service_tier container choices output_text";
+const ECHOED: &str = "id model previous_response_id instructions tools tool_choice text reasoning metadata prompt user safety_identifier \
+    prompt_cache_key conversation usage object system_fingerprint service_tier container choices";
 
 /// Who makes a request.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -148,22 +148,23 @@ impl Relay {
         }
         admit_value(&request)?;
         let (is_json, is_stream) = (format.examine(&request)?, request["stream"] == true);
+        // Few sessions have held a response, and the others need no look at the request for that.
+        let held = conversation.kept(&["held"]).and_then(|_| conversation.kept(&["held", &essence(format, &request)]));
         let mut redaction = Redaction { conversation, format, caller, host, has_changed: false };
         redaction.request(&mut request)?;
         let has_changed = redaction.has_changed;
-        let owed = format.stored_under(&request, None).and_then(|place| conversation.kept(&["owed", place]));
-        if let Some(answers) = &owed {
-            let history = [items(answers), &listed(&request[format.history()])].concat();
-            request[format.history()] = history.into();
-        }
-        step.body = (has_changed || owed.is_some()).then(|| request.to_string());
+        let has_changed = stored::go_on(conversation, format, &mut request) || has_changed;
+        step.body = has_changed.then(|| request.to_string());
         if !is_answered {
             return Ok(Self { step, exchange: None });
         }
-        let held = conversation.held(body);
         let held = held.and_then(|held| Held::deserialize(&*held).ok());
         let (detour, usage) = held.as_ref().map(|held| (held.detour.clone(), held.usage.clone())).unwrap_or_default();
         let mut round = Round::new(conversation.voice(), is_json, conversation.may_rewrite(&detour));
+        if format.takes_prefill() && detour.messages.is_empty() {
+            let last = items(&request[format.history()]).last().filter(|message| message["role"] == "assistant");
+            round.turn = round.turn.continuing(&last.into_iter().flat_map(typed).collect::<String>())?;
+        }
         (step.action, step.is_stream) = (RelayAction::Send, is_stream);
         if let Some(held) = held {
             (round.text, round.was_held, step.action) = (held.response, true, RelayAction::Settle);
@@ -196,6 +197,13 @@ pub(super) fn ended() -> Error {
     Error::new(ErrorCode::InvalidState, "the request has ended")
 }
 
+/// What makes two requests the same, as the program wrote them. A trace id, or the like, does not count.
+pub(super) fn essence(format: &dyn Format, request: &Value) -> String {
+    let fields =
+        [format.history(), "model", "system", "instructions", "previous_response_id", "thread", "conversation"];
+    json!([fields.map(|key| &request[key]), request["stream"] == true]).to_string()
+}
+
 /// A history as a list. Responses also takes a bare text.
 pub(super) fn listed(history: &Value) -> Vec<Value> {
     if history.is_string() { vec![json!({"role": "user", "content": history})] } else { items(history).to_vec() }
@@ -221,7 +229,11 @@ impl Exchange {
                     self.write(&released, None)?;
                 }
                 Heard::Failure(mut event) => {
+                    if !self.round.answer.envelope.is_null() {
+                        self.begin()?;
+                    }
                     self.round.voice.clean(&mut event)?;
+                    event.get_mut("response").into_iter().for_each(|response| self.keep_id(response));
                     self.writer.event(&event);
                     self.round.has_failed = true;
                 }
@@ -241,9 +253,7 @@ impl Exchange {
     }
 
     pub fn write_before(&mut self, end: usize, shown: Option<&[Value]>) -> Result<()> {
-        if self.writer.events == 0 {
-            self.format.write(&mut self.writer, Piece::Begin(&self.round.envelope()?));
-        }
+        self.begin()?;
         for part in self.round.written..end {
             let Round { answer, turn, .. } = &self.round;
             let block = shown.map_or_else(|| turn.show(part, &answer.blocks[part]), |shown| Ok(shown[part].clone()))?;
@@ -259,6 +269,22 @@ impl Exchange {
             (self.round.written, self.round.is_open) = (part + 1, false);
         }
         Ok(())
+    }
+
+    fn begin(&mut self) -> Result<()> {
+        if self.writer.events == 0 {
+            let envelope = self.round.envelope()?;
+            self.format.write(&mut self.writer, Piece::Begin(&envelope));
+            self.writer.shown.envelope = envelope;
+        }
+        Ok(())
+    }
+
+    /// An SDK refuses a stream whose id changes.
+    pub fn keep_id(&self, envelope: &mut Value) {
+        if let Some((id, first)) = envelope.get_mut("id").zip(self.writer.shown.envelope.get("id")) {
+            *id = first.clone();
+        }
     }
 
     fn open(&mut self, shown: Option<&[Value]>) {
@@ -285,7 +311,7 @@ impl Exchange {
 
     /// Whether the provider adds each response to a conversation of its own.
     pub fn is_kept(&self) -> bool {
-        !self.request["conversation"].is_null()
+        stored::conversation_id(&self.request).is_some()
     }
 }
 
@@ -298,7 +324,8 @@ impl Round {
     pub fn envelope(&self) -> Result<Value> {
         let mut envelope = self.answer.envelope.clone();
         for (key, field) in envelope.as_object_mut().into_iter().flatten() {
-            if !among(key, ECHOED) && !among(key, "id model previous_response_id") && !field.is_number() {
+            let is_name = |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+            if !field.is_number() && !field.as_str().is_some_and(is_name) && !among(key, ECHOED) {
                 self.voice.clean(field)?;
             }
         }

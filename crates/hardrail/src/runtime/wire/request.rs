@@ -25,6 +25,7 @@ pub(super) struct Redaction<'a> {
 impl Redaction<'_> {
     pub fn request(&mut self, request: &mut Value) -> Result<()> {
         self.tools(request)?;
+        request.pointer_mut("/metadata/user_id").map(|id| self.identifier(id)).transpose()?;
         for field in LEADING {
             request.get_mut(field).map(|text| self.read(text, Author::Other)).transpose()?;
         }
@@ -38,7 +39,10 @@ impl Redaction<'_> {
             match key.as_str() {
                 _ if is_done || among(key, self.format.settings()) || field.is_number() || field.is_boolean() => {}
                 "model" | "tools" | "previous_response_id" => {}
-                "functions" => self.definition(field, false)?,
+                "functions" | "response_format" | "text" | "output_config" | "output_format" => {
+                    self.definition(field, false)?;
+                }
+                "user" | "safety_identifier" | "prompt_cache_key" => self.identifier(field)?,
                 _ => {
                     let mut labelled = json!({key: field.take()});
                     self.read(&mut labelled, Author::Unknown)?;
@@ -59,6 +63,16 @@ impl Redaction<'_> {
         Ok(())
     }
 
+    /// A provider tells users apart by these, so one placeholder must not stand for all of them.
+    fn identifier(&mut self, id: &mut Value) -> Result<()> {
+        let redactor = self.conversation.engines.redactor()?;
+        if let Some(text) = id.as_str().filter(|text| !redactor.find(text.as_bytes()).is_empty()) {
+            *id = self.conversation.hash(&["user", text]).into();
+            self.has_changed = true;
+        }
+        Ok(())
+    }
+
     /// Of a request, or of an item that adds more.
     fn tools(&mut self, holder: &mut Value) -> Result<()> {
         let mut admits = |name: &str| self.conversation.admit_hosted(name, self.host);
@@ -66,14 +80,19 @@ impl Redaction<'_> {
             holder.as_object_mut().map(|fields| fields.shift_remove("web_search_options"));
             self.has_changed = true;
         }
+        let mut has_lost_tool = false;
         for list in ["tools", "mcp_servers"] {
             let Some(tools) = holder.get_mut(list).and_then(Value::as_array_mut) else { continue };
             for mut tool in std::mem::take(tools) {
                 match self.format.hosted(&tool) {
-                    Some(name) if !self.conversation.admit_hosted(name, self.host)? => self.has_changed = true,
+                    Some(name) if !self.conversation.admit_hosted(name, self.host)? => has_lost_tool = true,
                     _ => self.definition(&mut tool, false).map(|()| tools.push(tool))?,
                 }
             }
+        }
+        if let Some(fields) = holder.as_object_mut().filter(|_| has_lost_tool) {
+            fields.shift_remove("tool_choice");
+            self.has_changed = true;
         }
         Ok(())
     }

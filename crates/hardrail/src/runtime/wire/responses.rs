@@ -162,7 +162,7 @@ impl Format for Responses {
     }
 
     fn settings(&self) -> &'static str {
-        "text tool_choice reasoning conversation include stream_options"
+        "tool_choice reasoning conversation include stream_options"
     }
 
     fn examine(&self, request: &Value) -> Result<bool> {
@@ -204,6 +204,10 @@ impl Format for Responses {
     fn amend(&self, answer: &mut Answer, _: Ending) {
         // Some servers repeat the text here.
         answer.envelope.as_object_mut().map(|fields| fields.shift_remove("output_text"));
+    }
+
+    fn is_cut_short(&self, envelope: &Value) -> bool {
+        envelope["status"] == "incomplete"
     }
 
     fn calls(&self, blocks: &[Value]) -> Vec<Call> {
@@ -260,10 +264,8 @@ impl Format for Responses {
         answers.iter().map(answer).collect()
     }
 
-    fn stored_under<'a>(&self, request: &'a Value, response: Option<&'a Value>) -> Option<&'a str> {
-        let conversation = &request["conversation"];
-        let chained = response.map_or(&request["previous_response_id"], |response| &response["id"]);
-        conversation.as_str().or(conversation["id"].as_str()).or(chained.as_str())
+    fn previous(&self) -> Option<&'static str> {
+        Some("/previous_response_id")
     }
 
     fn absorb(&self, answer: &mut Answer, mut event: Value) -> Result<Heard> {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::relay::{Exchange, Held, Relay, RelayAction, RelayStep, Round, ToolCall, ended};
-use super::{Answer, Call, Ending, Piece};
+use super::relay::{Exchange, Held, Relay, RelayAction, RelayStep, Round, ToolCall, ended, essence};
+use super::{Answer, Call, Ending, Piece, stored};
 use crate::authorize::Decision;
 use crate::host::Host;
 use crate::runtime::call::Request;
@@ -92,6 +92,10 @@ impl Exchange {
                 false => self.deliver(conversation, &calls, delivery),
             };
         }
+        if !judged.is_empty() && self.format.is_cut_short(&self.round.answer.envelope) {
+            calls.iter().for_each(|call| delivery.blocks[call.part] = Value::Null);
+            return self.deliver(conversation, &calls, delivery);
+        }
 
         let facts = |index| facts.and_then(|facts| facts.get(index)).unwrap_or(&Value::Null);
         let requests = judged
@@ -106,7 +110,7 @@ impl Exchange {
                         self.format.set_arguments(&mut delivery.blocks[call.part], decision.args()?);
                     }
                 }
-                self.deliver(conversation, &calls, delivery)
+                self.deliver(conversation, &[], delivery)
             }
             Batch::Waiting(decision) => self.hold(conversation, &delivery, decision),
             Batch::Denied(denials) if self.detour.denials < MAX_DENIALS => {
@@ -138,20 +142,19 @@ impl Exchange {
     /// Takes from the session what it had kept for this request.
     fn take_over(&mut self, conversation: &mut Conversation) -> Result<()> {
         if self.round.was_held {
-            conversation.release_held(&self.body)?;
+            conversation.release_held(&essence(self.format, &parse_json(&self.body)?))?;
         }
-        match self.format.stored_under(&self.request, None).filter(|_| self.is_kept()) {
-            Some(place) if conversation.kept(&["owed", place]).is_some() => conversation.keep(&["owed", place], None),
-            _ => Ok(()),
-        }
+        stored::note_answered(conversation, &self.request)
     }
 
-    fn deliver(&mut self, conversation: &mut Conversation, calls: &[Call], delivery: Delivery) -> Result<RelayStep> {
+    /// `dropped` are the calls that the program does not get.
+    fn deliver(&mut self, conversation: &mut Conversation, dropped: &[Call], delivery: Delivery) -> Result<RelayStep> {
         conversation.keep_signed(&self.round.answer.blocks, &delivery.blocks, &self.detour)?;
-        // The provider has the calls that the program never gets, and wants them answered in the next request.
-        let place = self.format.stored_under(&self.request, Some(&self.round.answer.envelope));
-        if let Some(place) = place.filter(|_| !delivery.approved && !calls.is_empty()) {
-            conversation.keep(&["owed", place], self.answers(calls, &[]).map(Value::from))?;
+        if self.format.previous().is_some() {
+            let envelope = &self.round.answer.envelope;
+            stored::note_ending(conversation, &self.writer.shown.envelope, envelope)?;
+            let answers = self.answers(dropped, &[]).filter(|_| !dropped.is_empty());
+            answers.map(|answers| stored::owe(conversation, &self.request, envelope, answers)).transpose()?;
         }
         Ok(RelayStep { body: self.end(delivery)?, ..RelayStep::default() })
     }
@@ -174,6 +177,7 @@ impl Exchange {
         if self.is_stream {
             self.write(&delivery.rest, Some(&delivery.blocks))?;
             self.write_before(delivery.blocks.len(), Some(&delivery.blocks))?;
+            self.keep_id(&mut answer.envelope);
             self.format.write(&mut self.writer, Piece::End(&answer.envelope));
             return Ok(None);
         }
@@ -217,7 +221,8 @@ impl Exchange {
         let (response, mut detour) = (self.round.text.clone(), self.detour.clone());
         // The stream that gives it again begins with it.
         detour.shown = 0;
-        conversation.hold(&self.body, json!(Held { response, detour, usage: self.usage.clone() }))?;
+        let request = essence(self.format, &parse_json(&self.body)?);
+        conversation.hold(&request, json!(Held { response, detour, usage: self.usage.clone() }))?;
         Ok(RelayStep { action: RelayAction::Wait, decision: Some(decision), ..RelayStep::default() })
     }
 
