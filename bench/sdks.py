@@ -28,8 +28,8 @@ SCRIPT = ["node", "--input-type=module", "--eval", (ROOT / "bench/sdks.js").read
 
 def history(size: int) -> list[Any]:
     texts = [f"{number}. {sized(SAMPLES['English'], size // 10)}" for number in range(10)]
-    texts[0] += " Mail ann@acme.example or call +1 415 555 0132."
-    return [{"role": "assistant" if number % 2 else "user", "content": text} for number, text in enumerate(texts)]
+    texts[1] += " Mail ann@acme.example or call +1 415 555 0132."
+    return [{"role": "user" if number % 2 else "assistant", "content": text} for number, text in enumerate(texts)]
 
 
 def medians(works: list[Callable[[], object]], passes: int) -> list[float]:

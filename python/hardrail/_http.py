@@ -80,6 +80,14 @@ def _body_type(httpx: Any) -> Any:
     return Body
 
 
+def _with_body(message: Any, body: bytes) -> Any:
+    """A copy of a request or a response that has been read. To build one anew takes as long as all the guard's work."""
+    copy = object.__new__(type(message))
+    vars(copy).update(vars(message), headers=message.headers.copy(), _content=body)
+    copy.headers["content-length"] = str(len(body))
+    return copy
+
+
 class _Exchange:
     """Written once, as coroutines, which a sync client runs with nothing to wait for."""
 
@@ -111,15 +119,15 @@ class _Exchange:
                 if relay.step.action == "send" and not (await self._send()).is_success:
                     return self._upstream
                 if relay.step.is_stream:
-                    return self._changed("text/event-stream", stream=_body_type(self._httpx)(self))
+                    return self._made("text/event-stream", stream=_body_type(self._httpx)(self))
                 if relay.step.action == "send":
                     relay.push((await self._do(self._upstream, "read")).decode("utf-8-sig", "replace"))
                 await relay.settle()
-            return (
-                self._upstream
-                if relay.step.body is None
-                else self._changed("application/json", content=relay.step.body)
-            )
+            if relay.step.body is None:
+                return self._upstream
+            if self._upstream is None:
+                return self._made("application/json", content=relay.step.body)
+            return _with_body(self._upstream, relay.step.body.encode())
 
     async def chunks(self) -> AsyncGenerator[bytes]:
         relay = self._relay
@@ -145,11 +153,10 @@ class _Exchange:
     async def _send(self) -> Any:
         request, body = self._request, self._relay.step.body
         if body is not None:
-            dropped = (*_OF_THE_BYTES, "idempotency-key" if self._upstream else "")
-            headers = [header for header in request.headers.multi_items() if header[0] not in dropped]
-            request = type(request)(
-                request.method, request.url, headers=headers, content=body, extensions=request.extensions
-            )
+            request = _with_body(request, body.encode())
+            request.stream = self._httpx.ByteStream(request.content)
+            if self._upstream is not None:
+                request.headers.pop("idempotency-key", None)
         options = {**self._options, "stream": True} if self._relay.step.is_stream else self._options
         sent = self._http.send(request, **options)
         self._upstream = await sent if self._is_async else sent
@@ -166,13 +173,10 @@ class _Exchange:
     async def _do(self, target: Any, method: str) -> Any:
         return await getattr(target, f"a{method}")() if self._is_async else getattr(target, method)()
 
-    def _changed(self, media_type: str, **body: Any) -> Any:
+    def _made(self, media_type: str, **body: Any) -> Any:
         given = self._upstream.headers.items() if self._upstream else []
         headers = {**{name: value for name, value in given if name not in _OF_THE_BYTES}, "content-type": media_type}
-        response = self._httpx.Response(200, headers=headers, request=self._request, **body)
-        if self._upstream and self._upstream.is_closed:
-            response.elapsed = self._upstream.elapsed
-        return response
+        return self._httpx.Response(200, headers=headers, request=self._request, **body)
 
     @contextlib.contextmanager
     def _raising(self) -> Iterator[None]:

@@ -70,10 +70,13 @@ impl<'a, T: ?Sized> Window<'a, T> {
 
 /// The indexes of the bytes that pass a simple test. Blocks with none are skipped by vector instructions.
 pub(crate) fn positions(bytes: &[u8], test: impl Fn(u8) -> bool + Copy) -> impl Iterator<Item = usize> {
-    const BLOCK: usize = 32;
-    let has_any = move |block: &[u8]| block.iter().fold(false, |any, &byte| any | test(byte));
-    let blocks = bytes.chunks(BLOCK).enumerate().filter(move |(_, block)| has_any(block));
-    blocks.flat_map(|(number, block)| number * BLOCK..number * BLOCK + block.len()).filter(move |&at| test(bytes[at]))
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let is_clear = |block: &&[u8; 32]| block.iter().fold(0, |any, &byte| any | u8::from(test(byte))) == 0;
+        from += 32 * bytes[from..].as_chunks().0.iter().take_while(is_clear).count();
+        from += bytes[from..].iter().position(|&byte| test(byte))? + 1;
+        Some(from - 1)
+    })
 }
 
 /// Whether `word` is one of the space-separated `words`.

@@ -11,3 +11,4 @@ mod sessions;
 mod stores;
 mod streams;
 mod support;
+mod wire;

@@ -21,6 +21,7 @@ const DISTINCT_ANYWHERE: usize = 9;
 const DISTINCT_AS_WRITTEN: usize = 5;
 /// The digits of a phone number with its dialling prefix and an extension.
 const MAX_PHONE: usize = 24;
+const BLOCK: usize = 64;
 const FILTER_BITS: usize = 1 << 14;
 
 /// The letters and digits of a text, in lower case and without accents.
@@ -153,7 +154,11 @@ impl Recurring {
         let (mut window, mut letters, mut at) = (0, String::new(), 0);
         let mut is_found = self.prefix_lengths != 1 << PREFIX;
         while let Some(&byte) = text.as_bytes().get(at).filter(|_| !is_found) {
-            if reading.is_plain(byte) {
+            let is_plain = |block: &&[u8; BLOCK]| reading == Reading::AsWritten && block.is_ascii();
+            if let Some(block) = text.as_bytes()[at..].first_chunk().filter(is_plain) {
+                at += BLOCK;
+                is_found = self.block_has_prefix(block, &mut window);
+            } else if reading.is_plain(byte) {
                 at += 1;
                 let longer = window << 8 | u32::from(byte | 0x20);
                 window = std::hint::select_unpredictable(byte.is_ascii_alphanumeric(), longer, window);
@@ -167,6 +172,20 @@ impl Recurring {
             }
         }
         is_found
+    }
+
+    /// The letters and digits are gathered first, so that no test waits for the one before it.
+    fn block_has_prefix(&self, block: &[u8; BLOCK], window: &mut u32) -> bool {
+        let (mut letters, mut count) = ([0; 2 * BLOCK], PREFIX);
+        letters[..PREFIX].copy_from_slice(&window.to_be_bytes());
+        let is_kept = block.map(|byte| u8::from(byte.is_ascii_alphanumeric()));
+        for (byte, is_kept) in block.iter().zip(is_kept) {
+            letters[count % letters.len()] = byte | 0x20;
+            count += usize::from(is_kept);
+        }
+        *window = prefix(&letters[count - PREFIX..count]);
+        let mut prefixes = letters[1..count].windows(PREFIX).filter_map(|four| four.first_chunk().copied());
+        prefixes.any(|four| self.has_prefix(u32::from_be_bytes(four)))
     }
 
     fn search(&self, redactor: &Redactor, text: &str, folded: &Folded, spans: &mut Vec<Span>) {
