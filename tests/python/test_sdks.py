@@ -104,7 +104,7 @@ def test_every_field_of_a_request_is_read(provider):
 @formats
 @streamed
 def test_a_waiting_call_raises_until_it_is_approved_and_the_model_is_asked_once(provider, format, streams):
-    script = provider([["I will send it right now.", SEND, READ], "Sent."])
+    script = provider([["Good morning. I shall see to the matter.", SEND, READ], "Sent."])
     agent = Sdk(guard, script.url, format, streams)
     assert [agent.run("Write to ann@acme.example"), agent.resume(None), agent.ran] == [None, None, []]
     agent.session().approve(agent.session().pending()[0], by="bo")
@@ -124,7 +124,7 @@ def test_anthropics_client_raises_the_decision_and_does_not_retry(provider):
 @formats
 @streamed
 def test_a_model_that_insists_on_a_denied_call_ends_in_the_fallback(provider, format, streams):
-    script = provider([*[[{"reasoning": "Hm."}, "Let me try that again.", READ, DELETE]] * 4, "Bye."])
+    script = provider([*[[{"reasoning": "Hm."}, "Good morning. I shall see to the matter.", READ, DELETE]] * 4, "Bye."])
     agent = Sdk(guard, script.url, format, streams)
     assert agent.run("Delete 1").endswith(guard.fallback)
     assert (agent.ran, agent.run("Thanks")) == ([], "Bye.")
@@ -240,7 +240,7 @@ def test_anthropics_tool_runner_with_its_thread(provider, streams):
         """Reads a contact."""
         return json.dumps({"email": "bo@acme.example", "salary": 91234})
 
-    script = provider([[{"reasoning": "Hm."}, "Let me try that now.", DELETE], READ, "It is [email_2]."])
+    script = provider([[{"reasoning": "Hm."}, "Good morning. I shall see to the matter.", DELETE], READ, "It is [email_2]."])
     runner = claude_on(script).beta.messages.tool_runner(**ASK, max_tokens=9, tools=[read_contact], stream=streams)
     assert runner.until_done().content[0].text == "It is bo@acme.example."
     assert json.loads(script.received[2])["thread"]["previous_message_id"] == "msg_2"

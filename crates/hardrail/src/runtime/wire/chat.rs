@@ -169,8 +169,8 @@ impl Format for Chat {
     }
 
     fn calls(&self, blocks: &[Value]) -> Vec<Call> {
-        let calls = blocks.iter().enumerate().filter_map(|(part, block)| Some((part, block.get("call")?)));
-        calls.map(|(part, call)| Call::of_function(part, string(call, "id"), &call[function_key(call)])).collect()
+        let calls = blocks.iter().enumerate().filter_map(|(part, block)| Some(((part, block), block.get("call")?)));
+        calls.map(|(place, call)| Call::of_function(place, string(call, "id"), &call[function_key(call)])).collect()
     }
 
     fn set_arguments(&self, block: &mut Value, args: &Value) {
@@ -184,8 +184,8 @@ impl Format for Chat {
         vec![message]
     }
 
-    fn answers(&self, blocks: &[Value], answers: &[(&Call, String)]) -> Option<Vec<Value>> {
-        let answer = |(call, text): &(&Call, String)| match kind(&blocks[call.part]) {
+    fn answers(&self, answers: &[(&Call, String)]) -> Option<Vec<Value>> {
+        let answer = |(call, text): &(&Call, String)| match call.kind.as_str() {
             "tool_call" => json!({"role": "tool", "tool_call_id": call.id, "content": text}),
             _ => json!({"role": "function", "name": call.name, "content": text}),
         };

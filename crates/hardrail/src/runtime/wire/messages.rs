@@ -123,7 +123,9 @@ impl Format for Messages {
     fn calls(&self, blocks: &[Value]) -> Vec<Call> {
         let calls = blocks.iter().enumerate().filter(|(_, block)| kind(block) == "tool_use");
         calls
-            .map(|(part, call)| Call::new(part, string(call, "id"), string(call, "name"), call["input"].clone()))
+            .map(|(part, call)| {
+                Call::new((part, call), string(call, "id"), string(call, "name"), call["input"].clone())
+            })
             .collect()
     }
 
@@ -138,7 +140,7 @@ impl Format for Messages {
         vec![json!({"role": "assistant", "content": answer.blocks})]
     }
 
-    fn answers(&self, _: &[Value], answers: &[(&Call, String)]) -> Option<Vec<Value>> {
+    fn answers(&self, answers: &[(&Call, String)]) -> Option<Vec<Value>> {
         let results = answers.iter().map(
             |(call, text)| json!({"type": "tool_result", "tool_use_id": call.id, "is_error": true, "content": text}),
         );

@@ -12,7 +12,7 @@ mod stored;
 
 use serde_json::{Value, json};
 
-use super::content::string;
+use super::content::{kind, string};
 use crate::text::parse_json;
 use crate::{Error, Result};
 use events::Writer;
@@ -77,25 +77,27 @@ enum Piece<'a> {
 struct Call {
     /// The number of its block.
     part: usize,
+    /// The type of its block.
+    kind: String,
     id: String,
     name: String,
     args: Value,
 }
 
 impl Call {
-    fn new(part: usize, id: &str, name: &str, args: Value) -> Self {
-        Self { part, id: id.to_owned(), name: name.to_owned(), args }
+    fn new((part, block): (usize, &Value), id: &str, name: &str, args: Value) -> Self {
+        Self { part, kind: kind(block).to_owned(), id: id.to_owned(), name: name.to_owned(), args }
     }
 
     /// From the fields of an OpenAI function or custom tool.
-    fn of_function(part: usize, id: &str, fields: &Value) -> Self {
+    fn of_function(place: (usize, &Value), id: &str, fields: &Value) -> Self {
         let args = match (&fields["arguments"], &fields["input"]) {
             (Value::String(text), _) if text.trim().is_empty() => json!({}),
             (Value::String(text), _) => parse_json(text).unwrap_or_default(),
             (Value::Null, Value::String(input)) => json!({"input": input}),
             (args, _) => args.clone(),
         };
-        Self::new(part, id, string(fields, "name"), args)
+        Self::new(place, id, string(fields, "name"), args)
     }
 }
 
@@ -150,7 +152,7 @@ trait Format: Sync {
     /// The response as messages of a history.
     fn echo(&self, answer: Answer, request: &Value) -> Vec<Value>;
     /// The messages that answer calls with these texts. `None` if one takes no text.
-    fn answers(&self, blocks: &[Value], answers: &[(&Call, String)]) -> Option<Vec<Value>>;
+    fn answers(&self, answers: &[(&Call, String)]) -> Option<Vec<Value>>;
     /// A JSON pointer to where a request names the response that it goes on from, if the provider keeps the history.
     fn previous(&self) -> Option<&'static str> {
         None

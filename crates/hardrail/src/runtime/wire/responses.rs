@@ -220,10 +220,13 @@ impl Format for Responses {
             let args =
                 ACTIONS.iter().chain(&["arguments"]).find_map(|key| item.get(key).filter(|args| args.is_object()));
             match item["name"].is_string() {
-                true => Call::of_function(part, id, item),
-                false => {
-                    Call::new(part, id, name, args.cloned().unwrap_or_else(|| json!({"actions": item["actions"]})))
-                }
+                true => Call::of_function((part, item), id, item),
+                false => Call::new(
+                    (part, item),
+                    id,
+                    name,
+                    args.cloned().unwrap_or_else(|| json!({"actions": item["actions"]})),
+                ),
             }
         });
         calls.collect()
@@ -248,9 +251,9 @@ impl Format for Responses {
         output
     }
 
-    fn answers(&self, blocks: &[Value], answers: &[(&Call, String)]) -> Option<Vec<Value>> {
+    fn answers(&self, answers: &[(&Call, String)]) -> Option<Vec<Value>> {
         let answer = |(call, text): &(&Call, String)| {
-            let kind = kind(&blocks[call.part]);
+            let kind = call.kind.as_str();
             let fields = match kind {
                 "function_call" | "custom_tool_call" | "local_shell_call" => json!({"output": text}),
                 "apply_patch_call" => json!({"status": "failed", "output": text}),

@@ -283,7 +283,7 @@ impl Exchange {
                 .map_or(NOT_RUN.into(), |(_, denial)| denial.explanation())
         };
         let answers: Vec<_> = calls.iter().map(|call| (call, text(call))).collect();
-        self.format.answers(&self.round.answer.blocks, &answers)
+        self.format.answers(&answers)
     }
 
     fn ask_again(&mut self, conversation: &Conversation, messages: Vec<Value>) -> RelayStep {
