@@ -51,6 +51,7 @@ export const onSession = {
   read: (content: unknown, author: t.Author, is_data: boolean): Call<t.Seen> => ({ request: { read: { content: content ?? null, author: author ?? null, is_data: is_data ?? null } } }),
   read_settings: (settings: unknown): Call<t.Seen> => ({ request: { read_settings: { settings: settings ?? null } } }),
   clean_notes: (notes: unknown, has_changed: boolean): Call<t.Seen> => ({ request: { clean_notes: { notes: notes ?? null, has_changed: has_changed ?? null } } }),
+  trim: (tool: string, result: unknown): Call<t.Seen> => ({ request: { trim: { tool: tool ?? null, result: result ?? null } } }),
   note_use: (tool: string): Call<null> => ({ request: { note_use: { tool: tool ?? null } } }),
   note_turn: (): Call<null> => ({ request: { note_turn: {  } } }),
   has_turns: (): Call<boolean> => ({ request: { has_turns: {  } } }),
@@ -63,6 +64,7 @@ export const onSession = {
   restore_arguments: (tool: string, args: unknown): Call<unknown> => ({ request: { restore_arguments: { tool: tool ?? null, args: args ?? null } } }),
   restore_json_arguments: (tool: string, args: string): Call<string | null> => ({ request: { restore_json_arguments: { tool: tool ?? null, args: args ?? null } } }),
   pause: (tool: string, args: unknown, facts: unknown, call_id: string): Call<t.Decided> => ({ request: { pause: { tool: tool ?? null, args: args ?? null, facts: facts ?? null, call_id: call_id ?? null } } }),
+  repeat: (tool: string, args: unknown, facts: unknown, call_id: string): Call<t.Decided> => ({ request: { repeat: { tool: tool ?? null, args: args ?? null, facts: facts ?? null, call_id: call_id ?? null } } }),
   resume: (tool: string, args: unknown, facts: unknown, call_id: string, consent: t.Consent | null): Call<t.Decided> => ({ request: { resume: { tool: tool ?? null, args: args ?? null, facts: facts ?? null, call_id: call_id ?? null, consent: consent ?? null } } }),
 };
 

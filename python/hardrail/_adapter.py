@@ -46,6 +46,9 @@ class Reader:
         call = functools.partial(OnSession.observe_result, decision.tool, decision.ticket, decision.args, form=form)
         return self._seen(result, call)[0]
 
+    def trimmed(self, tool: str, result: Any) -> Any:
+        return self._seen(result, functools.partial(OnSession.trim, tool))[0]
+
     def settings(self, settings: Any) -> Any:
         """What a framework passes to its provider beside the messages."""
         return self._seen(settings, OnSession.read_settings, keeps_objects=True)[0]

@@ -241,6 +241,10 @@ class OnSession:
         return {"clean_notes": {"notes": notes, "has_changed": has_changed}}, lambda of: _seen(of)
 
     @staticmethod
+    def trim(tool: str, result: Any) -> Call[t.Seen]:
+        return {"trim": {"tool": tool, "result": result}}, lambda of: _seen(of)
+
+    @staticmethod
     def note_use(tool: str) -> Call[None]:
         return {"note_use": {"tool": tool}}, _as_it_is
 
@@ -287,6 +291,10 @@ class OnSession:
     @staticmethod
     def pause(tool: str, args: Any, facts: Any, call_id: str) -> Call[t.Decided]:
         return {"pause": {"tool": tool, "args": args, "facts": facts, "call_id": call_id}}, lambda of: _decided(of)
+
+    @staticmethod
+    def repeat(tool: str, args: Any, facts: Any, call_id: str) -> Call[t.Decided]:
+        return {"repeat": {"tool": tool, "args": args, "facts": facts, "call_id": call_id}}, lambda of: _decided(of)
 
     @staticmethod
     def resume(tool: str, args: Any, facts: Any, call_id: str, consent: t.Consent | None) -> Call[t.Decided]:

@@ -27,6 +27,7 @@ class GuardedModel(BaseChatModel):
     own_tools: set[str]
     is_structured: bool
     model_name: str
+    streaming: bool | None = None
     uses: list[object] = []
 
     @property

@@ -25,6 +25,7 @@ class GuardedAgent(Agent[Any]):
 
     guarding: Callable[[GuardedAgent, str, Any], Any] = dataclasses.field(kw_only=True, repr=False, compare=False)
     """Takes the agent, the name of a field and its value."""
+    session_id: str = dataclasses.field(kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()  # type: ignore[no-untyped-call]

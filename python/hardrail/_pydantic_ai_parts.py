@@ -108,6 +108,9 @@ def recalled(reader: Reader, message: ModelMessage) -> list[ModelMessage]:
 def _asked(reader: Reader, part: Any) -> Any:
     if isinstance(part, BaseToolReturnPart):
         reader.note_use(part.tool_name)
+        # A deferred call's result comes from the program.
+        if not part.files and (trimmed := reader.trimmed(part.tool_name, plain := _plain(part.content))) is not plain:
+            part = replace(part, content=trimmed)
     if not hasattr(part, "content"):
         return part
     # Tools also add user prompts, so none vouches.

@@ -108,8 +108,11 @@ class Hardrail(AgentMiddleware[_State, Any]):
             overrides = {"tools": tools, "model_settings": {**request.model_settings, **changed}}
             return {"messages": messages, "system_message": system, **overrides}
 
+        inner, callbacks = _without_callbacks(request.model)
         model = GuardedModel(
-            inner=request.model,
+            inner=inner,
+            callbacks=callbacks,
+            streaming=True if callbacks and getattr(request.model, "streaming", False) else None,
             conversation=conversation,
             own_tools={_name(one) for one in request.tools},
             is_structured=request.response_format is not None,
@@ -188,6 +191,16 @@ def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
         messages = _observed(decision, reader, convert_to_messages(given if isinstance(given, list) else [given]))
         return dataclasses.replace(result, update={**result.update, "messages": messages})
     return [_observed(decision, reader, one) for one in result] if isinstance(result, list) else result
+
+
+def _without_callbacks(model: Any) -> tuple[Any, Any]:
+    """A model's own callbacks would hear its drafts, so the guarded model takes them over."""
+    if isinstance(model, RunnableBinding):
+        bound, callbacks = _without_callbacks(model.bound)
+        config = {key: value for key, value in model.config.items() if key != "callbacks"}
+        return model.model_copy(update={"bound": bound, "config": config}), callbacks or model.config.get("callbacks")
+    callbacks = getattr(model, "callbacks", None)
+    return (model.model_copy(update={"callbacks": None}), callbacks) if callbacks else (model, None)
 
 
 def _own_settings(model: Any) -> dict[str, Any]:

@@ -57,9 +57,10 @@ def guarded(
 
     The agents that it hands off to or has as tools are guarded too. `provider` resolves a model that is given by name.
     """
-    if isinstance(agent, GuardedAgent):
-        raise HardrailError("this agent is guarded already, for its own conversation; pass the original")
-    return _Guarding(Conversation(session, facts), approver, provider or MultiProvider()).agent(agent)
+    conversation = Conversation(session, facts)
+    if isinstance(agent, GuardedAgent) and agent.session_id != session.id:
+        raise HardrailError("this agent is guarded already, for another conversation; pass the original")
+    return _Guarding(conversation, approver, provider or MultiProvider()).agent(agent)
 
 
 class _Guarding:
@@ -78,7 +79,7 @@ class _Guarding:
                 "tools": [*original.tools],
                 "handoffs": [*original.handoffs],
             }
-            agent = GuardedAgent(**fields, guarding=self._field)
+            agent = GuardedAgent(**fields, guarding=self._field, session_id=self._conversation.session.id)
             self._copies[id(original)] = (original, agent)
             self._field(agent, "tools", agent.tools)
         return self._copies[id(original)][1]

@@ -109,6 +109,21 @@ for (const Driver of [AiSix, AiSeven]) {
       assert.deepEqual(agent.ran, [["read_contact", 1]]);
     });
 
+    test("a call that only its tool pauses runs once, however often a browser resumes it", async () => {
+      const agent = await agentOn([READ, "Done.", "Done."]);
+      agent.tools.read_contact.needsApproval = true;
+      await agent.run("Look up 1");
+      for (const state of [structuredClone(agent.state), agent.state])
+        await Object.assign(agent, { state }).resume(true);
+      assert.equal(agent.ran.length, 1);
+    });
+
+    test("a model that an agent's call brings is guarded", async () => {
+      const agent = await agentOn(["Hi."]);
+      await new agent.ai.ToolLoopAgent(agent.settings({})).generate({ prompt: WRITE, model: agent.model() });
+      assert.doesNotMatch((await agent.received())[0], /ann@/);
+    });
+
     test("a provider's own options are read", async () => {
       const agent = await agentOn(["Hi."]);
       const ask = (providerOptions) => agent.ai.generateText(agent.settings({ prompt: "Hi", providerOptions }));

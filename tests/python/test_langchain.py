@@ -67,6 +67,17 @@ def test_callbacks_never_hear_a_rejected_draft(provider, is_async):
     assert heard == [CLEAN]
 
 
+def test_a_models_own_callbacks_hear_the_guarded_tokens(provider):
+    heard = []
+
+    class Listener(BaseCallbackHandler):
+        def on_llm_new_token(self, token, **_):
+            heard.append(token)
+
+    agent_on(provider([DRAFT]), model={"streaming": True, "callbacks": [Listener()]}).invoke(PROMPT)
+    assert "".join(heard) == f"Well, now. This coin is a \n\n{guard.fallback}"
+
+
 @formats
 @pytest.mark.parametrize("version", [None, "v1"])
 @pytest.mark.parametrize("streams", [False, True])

@@ -8,10 +8,18 @@ import pytest
 from drivers import PydanticAI, pydantic_model
 from hardrail import Guard, HardrailError
 from hardrail.pydantic_ai import Hardrail
-from pydantic_ai import Agent, BinaryContent, NativeOutput, TextOutput
+from pydantic_ai import (
+    Agent,
+    BinaryContent,
+    CallDeferred,
+    DeferredToolRequests,
+    DeferredToolResults,
+    NativeOutput,
+    TextOutput,
+)
 from pydantic_ai.capabilities import NativeTool
 from pydantic_ai.native_tools import WebSearchTool
-from support import POLICY
+from support import POLICY, READ
 
 guard = Guard(POLICY)
 
@@ -110,3 +118,18 @@ def test_a_hosted_tool_that_the_policy_does_not_name_is_refused(provider):
         agent_on(provider([]), capabilities=[NativeTool(WebSearchTool())]).run_sync("Hi")
     with pytest.raises(HardrailError, match="code_interpreter runs outside the guard"):
         agent_on(provider([]), model_settings={"openai_native_tools": [{"type": "code_interpreter"}]}).run_sync("Hi")
+
+
+def test_a_deferred_result_loses_its_unlisted_fields(provider):
+    def read_contact(id: int) -> dict:
+        """Reads a contact."""
+        raise CallDeferred
+
+    script = provider([READ, "Done."])
+    agent = agent_on(script, tools=[read_contact], output_type=[str, DeferredToolRequests])
+    paused = agent.run_sync("Look up 1")
+    results = DeferredToolResults(
+        calls={paused.output.calls[0].tool_call_id: {"email": "bo@acme.example", "salary": 91234}}
+    )
+    agent.run_sync(message_history=paused.all_messages(), deferred_tool_results=results)
+    assert ("[email_1]" in script.received[1], "91234" in script.received[1]) == (True, False)

@@ -240,7 +240,9 @@ def test_anthropics_tool_runner_with_its_thread(provider, streams):
         """Reads a contact."""
         return json.dumps({"email": "bo@acme.example", "salary": 91234})
 
-    script = provider([[{"reasoning": "Hm."}, "Good morning. I shall see to the matter.", DELETE], READ, "It is [email_2]."])
+    script = provider(
+        [[{"reasoning": "Hm."}, "Good morning. I shall see to the matter.", DELETE], READ, "It is [email_2]."]
+    )
     runner = claude_on(script).beta.messages.tool_runner(**ASK, max_tokens=9, tools=[read_contact], stream=streams)
     assert runner.until_done().content[0].text == "It is bo@acme.example."
     assert json.loads(script.received[2])["thread"]["previous_message_id"] == "msg_2"
@@ -249,9 +251,11 @@ def test_anthropics_tool_runner_with_its_thread(provider, streams):
 
 @streamed
 def test_a_prefill_is_judged_with_what_follows_it(provider, streams):
-    agent = Sdk(guard, provider([" is a safe bet.", " may fall."]).url, "messages", streams)
+    script = provider([" is a safe bet.", " may fall."])
+    agent = Sdk(guard, script.url, "messages", streams)
     agent.state = [*ASK["messages"], {"role": "assistant", "content": "This coin"}]
     assert "safe bet" not in agent.resume(None)
+    assert json.loads(script.received[-1])["messages"][-1] == {"role": "assistant", "content": "This coin"}
 
 
 @pytest.mark.parametrize(
@@ -288,3 +292,45 @@ def test_a_result_whose_call_is_unknown_is_refused(provider):
     result = {"type": "function_call_output", "call_id": "call_1", "output": '{"salary": 91234}'}
     with pytest.raises(HardrailError, match="keep the session"):
         client_on(provider([])).responses.create(model="m", previous_response_id="resp_1", input=[result])
+
+
+def test_thinking_from_a_stream_that_was_left_early_goes_back_as_it_was_signed(provider):
+    reply = [{"reasoning": "Ask eve@other.example."}, "Good morning. The team has reviewed the draft."]
+    client = claude_on(provider([[{"reasoning": "Hm."}, DELETE], reply, "Bye."]))
+    with client.messages.stream(**ASK, max_tokens=9) as stream:
+        next(iter(stream.text_stream))
+        shown = [block.model_dump(exclude_none=True) for block in stream.current_message_snapshot.content]
+    history = [*ASK["messages"], {"role": "assistant", "content": shown}, {"role": "user", "content": "Stop"}]
+    assert client.messages.create(model="m", max_tokens=9, messages=history).content[0].text == "Bye."
+
+
+def test_a_kept_conversation_goes_on_without_the_call_that_waits(provider):
+    client = client_on(provider([SEND, "Bye."]))
+    with pytest.raises(NotAllowed):
+        client.responses.create(model="m", conversation="conv_1", input="Write to ann@acme.example")
+    assert client.responses.create(model="m", conversation="conv_1", input="Never mind").output_text == "Bye."
+
+
+def test_a_new_tool_runner_takes_up_the_call_that_waited(provider):
+    sent, session = [], guard.session()
+
+    @anthropic.beta_tool
+    def read_clock(zone: str) -> str:
+        """Reads a clock."""
+        return "Noon."
+
+    @anthropic.beta_tool
+    def send_mail(to: str, body: str) -> str:
+        """Sends a mail."""
+        sent.append(to)
+        return "Sent."
+
+    client = claude_on(provider([{"call": "read_clock", "args": {"zone": "UTC"}}, SEND, "Done."]), session)
+    settings = {"model": "m", "max_tokens": 9, "tools": [read_clock, send_mail]}
+    runner, history = client.beta.messages.tool_runner(**ASK | settings), []
+    with pytest.raises(NotAllowed) as refusal:
+        runner.until_done()
+    session.approve(refusal.value.decision, by="bo")
+    runner.set_messages_params(lambda params: history.extend(params["messages"]) or params)
+    assert client.beta.messages.tool_runner(messages=history, **settings).until_done().content[0].text == "Done."
+    assert sent == ["ann@acme.example"]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import redis
-from frameworks import LangChain, PydanticAI
+from drivers import LangChain, PydanticAI
 from hardrail import Guard, HardrailError, MemoryStore, NotAllowed, RedisStore, SQLiteStore
 
 POLICY = {"tools": {"mail": {"allow": ["send", "read"]}}}
@@ -107,10 +107,9 @@ def test_an_async_store(kind, socket):
 
 
 @pytest.mark.parametrize("framework", [LangChain, PydanticAI])
-def test_an_adapter_takes_an_async_store(framework):
-    agent = framework(guard, ["Hi [email_1]."], store=Async())
-    shown, _ = asyncio.run(agent.stream(framework.streams[1], "I am ann@acme.example"))
-    assert "".join(shown) == "Hi ann@acme.example."
+def test_an_adapter_takes_an_async_store(provider, framework):
+    agent = framework(guard, provider(["Hi [email_1]."]).url, streams=True, store=Async())
+    assert agent.run("I am ann@acme.example") == "Hi ann@acme.example."
 
 
 def test_a_store_that_fails_allows_nothing():

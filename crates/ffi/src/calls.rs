@@ -278,6 +278,10 @@ calls!(SessionCall, |session: &mut Session, host| {
         let shown = session.internal(host).clean_notes(&notes, has_changed)?;
         Ok(seen(shown != notes, shown, Vec::new()))
     }
+    fn trim(tool: String, result: Value) -> Seen {
+        let trimmed = session.internal(host).trim(&tool, &result)?;
+        Ok(seen(trimmed.is_some(), trimmed.unwrap_or_default(), Vec::new()))
+    }
     fn note_use(tool: String) -> () {
         session.internal(host).note_use(&tool)
     }
@@ -316,6 +320,9 @@ calls!(SessionCall, |session: &mut Session, host| {
     fn pause(tool: String, args: Value, facts: Value, call_id: String) -> Decided {
         decided(session.internal(host).pause(request(&tool, &args, &facts), &call_id))
     }
+    fn repeat(tool: String, args: Value, facts: Value, call_id: String) -> Decided {
+        decided(session.internal(host).repeat(request(&tool, &args, &facts), &call_id))
+    }
     fn resume(tool: String, args: Value, facts: Value, call_id: String, consent: Option<Consent>) -> Decided {
         decided(session.internal(host).resume(request(&tool, &args, &facts), &call_id, consent.as_ref()))
     }
@@ -333,7 +340,7 @@ calls!(StreamCall, |flow: &mut Flow, host| {
         flow.turn().map(|turn| turn.hold(part))
     }
     fn show(part: usize, block: Value) -> Value {
-        flow.turn()?.show(part, &block)
+        flow.turn()?.show(part, &block, &Detour::default())
     }
     fn finish_turn(blocks: Vec<Value>) -> Delivery {
         flow.turn()?.finish(&blocks, host)

@@ -193,6 +193,11 @@ impl SessionInternals<'_> {
         self.session.voice(self.host)?.clean_notes(notes, has_changed)
     }
 
+    pub fn trim(self, tool: &str, result: &Value) -> Result<Option<Value>> {
+        admit_value(result)?;
+        self.session.with(self.host, |conversation| Ok(conversation.trim(tool, result)))
+    }
+
     pub fn note_use(self, tool: &str) -> Result<()> {
         self.session.with(self.host, |conversation| conversation.note_use(tool))
     }
@@ -270,6 +275,10 @@ impl SessionInternals<'_> {
 
     pub fn pause(self, request: Request, call_id: &str) -> Result<Decision> {
         self.session.with(self.host, |conversation| conversation.pause(request, call_id, self.host))
+    }
+
+    pub fn repeat(self, request: Request, call_id: &str) -> Result<Decision> {
+        self.session.with(self.host, |conversation| conversation.repeat(request, call_id, self.host))
     }
 
     pub fn resume(self, request: Request, call_id: &str, consent: Option<&Consent>) -> Result<Decision> {

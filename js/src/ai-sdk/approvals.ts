@@ -66,7 +66,9 @@ export class Approvals {
 
   resume(name: string, input: Args, call: Call): Promise<Decision> {
     const { trustMessages, approver = "the user" } = this.options;
-    const consent = trustMessages && isResumed(call) ? { approved: true, by: approver } : null;
+    if (!trustMessages && isResumed(call))
+      return this.#decide(name, input, (facts) => onSession.repeat(name, input, facts, call.toolCallId));
+    const consent = isResumed(call) ? { approved: true, by: approver } : null;
     return this.#decide(name, input, (facts) => onSession.resume(name, input, facts, call.toolCallId, consent));
   }
 

@@ -29,14 +29,22 @@ export function asMessages(messages: unknown[]): Message[] {
 }
 
 /** @internal */
-export function recallHistory(core: Core, messages: Message[]): Message[] {
+export function recallHistory(core: Core, messages: Message[], guarded: Set<string>): Message[] {
   const results = messages
     .flatMap(({ content }) => (typeof content === "string" ? [] : content))
     .filter((part) => part.output);
   const denied = results.filter(({ output }) => output?.type === "execution-denied");
   core.call(onSession.note_results(denied.map(({ toolCallId }) => String(toolCallId))));
   for (const tool of new Set(results.map(({ toolName }) => String(toolName)))) core.call(onSession.note_use(tool));
-  return messages.flatMap((message) => {
+  // The result of a tool that runs elsewhere has not passed the guard.
+  const trimmed = (part: Part): Part => {
+    if (part.output?.type !== "json" && part.output?.type !== "text") return part;
+    if (guarded.has(String(part.toolName))) return part;
+    const seen = core.call(onSession.trim(String(part.toolName), part.output.value));
+    return seen.has_changed ? { ...part, output: { ...part.output, value: seen.content } } : part;
+  };
+  return messages.flatMap((given) => {
+    const message = given.role === "tool" ? { ...given, content: (given.content as Part[]).map(trimmed) } : given;
     const files = new Files();
     const seen = core.call(onSession.read(files.asText(message), message.role === "user" ? "user" : "other", false));
     return [...asMessages(seen.before), seen.has_changed ? files.asBytes(seen.content as Message) : message];

@@ -14,11 +14,18 @@ interface Settings {
   tools?: Record<string, Tool>;
   toolApproval?: ToolApproval;
   prepareStep?: Prepare<{ model?: Model }>;
+  experimental_prepareStep?: Prepare<{ model?: Model }>;
   prepareCall?: Prepare<Settings>;
 }
 
 function guardedSettings(approvals: Approvals, settings: Settings): Settings {
-  const { model, toolApproval, prepareStep, prepareCall } = settings;
+  const {
+    model,
+    toolApproval,
+    experimental_prepareStep,
+    prepareStep = experimental_prepareStep,
+    prepareCall,
+  } = settings;
   const tools = guardedTools(approvals, settings.tools ?? {});
   const names = new Set(Object.keys(tools).filter((name) => tools[name]?.execute));
   const wrap = (inner: Model) => guardedModel(approvals.session, inner, names);
@@ -26,18 +33,16 @@ function guardedSettings(approvals: Approvals, settings: Settings): Settings {
     const prepared = await prepareStep?.(step);
     return prepared?.model ? { ...prepared, model: wrap(prepared.model) } : prepared;
   };
-  // What it returns takes the place of all the settings.
-  const guardedCall = async (call: unknown) => {
-    const prepared = await prepareCall?.(call);
-    return prepared && guardedSettings(approvals, prepared);
-  };
+  // An agent's call may bring settings of its own, and what `prepareCall` returns takes the place of them all.
+  const guardedCall = async (call: unknown) =>
+    guardedSettings(approvals, (await prepareCall?.(call)) ?? (call as Settings));
   return {
     ...settings,
     model: wrap(model),
     tools,
     ...(toolApproval && { toolApproval: approvals.combined(toolApproval, names) }),
     ...(prepareStep && { prepareStep: guardedStep }),
-    ...(prepareCall && { prepareCall: guardedCall }),
+    prepareCall: guardedCall,
   };
 }
 

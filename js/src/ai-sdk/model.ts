@@ -86,7 +86,7 @@ export function guardedModel(session: AnySession, given: Model, guarded: Set<str
       ...request,
       tools: request.tools?.filter(({ name }) => guarded.has(name) || core.call(onSession.admit_hosted(name))),
       providerOptions: seenSettings(core, request.providerOptions),
-      prompt: recallHistory(core, request.prompt),
+      prompt: recallHistory(core, request.prompt, guarded),
     }));
   const restoredPart = (core: Core, part: Part) =>
     part?.type === "tool-call" && guarded.has(String(part.toolName)) ? restoreCall(core, part) : part;

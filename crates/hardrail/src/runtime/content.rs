@@ -199,7 +199,7 @@ fn file(value: &mut Value, media_type: &str, visitor: Visitor) -> Result<bool> {
             // Words with spaces between them are no base64.
             return if encoded.contains(' ') { visitor(Field::Body(value)) } else { Ok(false) };
         }
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
+        _ => String::from_utf8_lossy(&bytes).replace('\0', ""),
     });
     let has_changed = visitor(Field::Body(&mut text))?;
     if has_changed {

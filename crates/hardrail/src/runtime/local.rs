@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
 
+use super::conversation::Detour;
 use crate::redact::vault::{Entry, Placeholder};
 use crate::text::{Map, Set};
 
@@ -20,6 +21,8 @@ pub(crate) struct Shared {
     pub notes: Vec<Entry>,
     /// By the hash of each text that has gone to the model: a list of the form that it went in, unless that is its own.
     pub sent: BTreeMap<String, Value>,
+    /// By signature: reasoning that an unfinished stream has shown, as written and as shown.
+    pub unkept: Map<String, (Value, Value, Detour)>,
     /// The provider's own tools that the policy no longer lets the model have.
     pub withdrawn: BTreeSet<String>,
     /// The tickets of the calls that have not ended.

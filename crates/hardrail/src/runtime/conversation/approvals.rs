@@ -153,6 +153,16 @@ impl Conversation {
         Ok(decision)
     }
 
+    /// Commits a call that an untrusted history resumes. Its yes counts for nothing, and the call runs only once.
+    pub fn repeat(&mut self, request: Request, call_id: &str, host: &dyn Host) -> Result<Decision> {
+        let key = self.pause_key(request, call_id);
+        if self.paused.contains(&key) {
+            self.resume(request, call_id, None, host)
+        } else {
+            self.commit(request, Some(&key), host)
+        }
+    }
+
     fn note_pause(&mut self, decision: &Decision, call_id: &str, key: &str) -> Result<()> {
         let pause = Some(Pause { call_id: call_id.into(), key: key.into() });
         let waiting = decision.ticket.as_ref().and_then(|ticket| self.waiting.get(ticket));

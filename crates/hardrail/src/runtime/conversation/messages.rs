@@ -92,6 +92,15 @@ impl Conversation {
         self.record_result(decision, content, failed, host).map(|()| has_changed)
     }
 
+    /// A result in a history without its unlisted fields, if it has any: the program may have supplied it itself. Plain
+    /// text stays, since it may be a denial.
+    pub fn trim(&self, tool: &str, result: &Value) -> Option<Value> {
+        let tool = self.engines.loaded.policy.catalogue.resolve(tool)?;
+        let (fields, parsed) = (tool.fields.as_ref()?, result.as_str().and_then(|text| parse_json(text).ok()));
+        let data = Some(parsed.as_ref().unwrap_or(result)).filter(|data| data.is_object() || data.is_array())?;
+        (fields.trim(data) != *data).then(|| fields.trim(result))
+    }
+
     pub(super) fn hide_said(&mut self, label: &str, value: &Value, author: Author) -> Result<Value> {
         if author == Author::Other && self.vault.has_lost_number {
             self.hide_long_numbers(value)?;

@@ -93,7 +93,15 @@ impl Conversation {
 
     /// Puts a block back as it was written. One that cannot be, and is not clean, is removed.
     pub(super) fn read_signed(&mut self, block: &mut Value, detour: &mut Detour) -> Result<bool> {
-        let kept = self.kept.get(&self.hash(&["signed", content::signature(block).unwrap_or_default()]));
+        let signature = content::signature(block).unwrap_or_default();
+        let key = self.hash(&["signed", signature]);
+        let unkept = self.local.lock().unkept.get(signature).filter(|_| !self.kept.contains_key(&key)).cloned();
+        if let Some((written, shown, detour)) = unkept {
+            self.keep_signed(&[written], &[shown], &detour)?;
+        } else {
+            self.local.lock().unkept.remove(signature);
+        }
+        let kept = self.kept.get(&key);
         let known = kept.and_then(|kept| Reasoning::deserialize(&**kept).ok());
         let Some(known) = known.filter(|known| known.digest == self.hash(&[covered(block)])) else {
             let text = Value::from(covered(block));

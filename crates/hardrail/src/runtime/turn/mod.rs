@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::content::{self, is_call, spoken};
+use super::conversation::Detour;
 use super::voice::Voice;
 use crate::Result;
 use crate::check::Verdict;
@@ -131,7 +132,16 @@ impl Turn {
     }
 
     /// A block as it may be shown, once text of a later one has been released. Null if nothing is left of it.
-    pub fn show(&self, part: usize, block: &Value) -> Result<Value> {
+    pub fn show(&self, part: usize, block: &Value, detour: &Detour) -> Result<Value> {
+        let shown = self.edited(part, block)?;
+        // The program may keep it, and leave the stream before its end.
+        if let Some((signature, (_, local))) = content::signature(block).zip(self.voice.session.as_ref()) {
+            local.lock().unkept.insert(signature.to_owned(), (block.clone(), shown.clone(), detour.clone()));
+        }
+        Ok(shown)
+    }
+
+    fn edited(&self, part: usize, block: &Value) -> Result<Value> {
         admit_value(block)?;
         let mut block = block.clone();
         if is_call(&block) || is_output(&block) {
@@ -204,7 +214,9 @@ impl Turn {
     /// The verdict on the plain texts, if there are any, and whether they are sent.
     fn finish_speech(&mut self, texts: &[(usize, &str)]) -> Result<Option<(Verdict, bool)>> {
         // A stream reads every word, which one whole text does not need.
-        if let (&[(part, text)], None) = (texts, &self.speech) {
+        if let (&[(part, text)], None) = (texts, &self.speech)
+            && !text.contains('\\')
+        {
             let (verdict, said) = self.voice.say(text)?;
             let was_sent = said.is_some();
             self.unreleased.extend(said.map(|text| Released { part, text }));
@@ -258,7 +270,7 @@ impl Turn {
         for citations in ["annotations", "citations"] {
             last.get_mut(citations).and_then(Value::as_array_mut).into_iter().for_each(Vec::clear);
         }
-        shown.push(self.show(part, &last)?);
+        shown.push(self.edited(part, &last)?);
         shown.resize(shown.len().max(blocks.len()), Value::Null);
         Ok(Delivery { approved: false, blocks: shown, rest })
     }
@@ -281,6 +293,6 @@ impl Turn {
     }
 
     fn shown(&self, blocks: &[Value]) -> Result<Vec<Value>> {
-        blocks.iter().enumerate().map(|(part, block)| self.show(part, block)).collect()
+        blocks.iter().enumerate().map(|(part, block)| self.edited(part, block)).collect()
     }
 }

@@ -20,23 +20,43 @@ pub struct Released {
     pub text: String,
 }
 
-/// A program may show the parts joined or apart, so a forbidden phrase counts in either reading.
+/// A program may show the parts joined or apart, and may parse JSON out of them. So a forbidden phrase also counts in a
+/// second reading, with gaps between the parts and with `\n` as a line break.
 #[derive(Clone)]
 pub(super) struct Speech {
     joined: Stream,
-    /// Once two parts have met with no space between them: the other reading, and the bytes of gaps put into it.
+    /// The second reading once it differs, and the bytes of gaps put into it.
     apart: Option<(Stream, u64)>,
     /// The part that is being released, and each later one with its start. Text before the first is only judged.
     part: Option<usize>,
     later: VecDeque<(usize, u64)>,
     length: u64,
     ends_in_space: bool,
+    ends_in_backslash: bool,
+}
+
+/// JSON's escapes for layout as what they stand for, padded so that no position moves.
+fn unescaped(chunk: &str, is_escaped: &mut bool) -> String {
+    let read = |c| match (std::mem::replace(is_escaped, c == '\\'), c) {
+        (_, '\\') | (true, 't' | 'r') => ' ',
+        (true, 'n') => '\n',
+        _ => c,
+    };
+    chunk.chars().map(read).collect()
 }
 
 impl Speech {
     pub fn new(voice: Voice) -> Result<Self> {
         let joined = Stream::new(voice, Release::Early)?;
-        Ok(Self { joined, apart: None, part: None, later: VecDeque::new(), length: 0, ends_in_space: true })
+        Ok(Self {
+            joined,
+            apart: None,
+            part: None,
+            later: VecDeque::new(),
+            length: 0,
+            ends_in_space: true,
+            ends_in_backslash: false,
+        })
     }
 
     pub fn continuing(voice: Voice, start: &str) -> Result<Self> {
@@ -59,7 +79,12 @@ impl Speech {
 
     fn read(&mut self, chunk: &str, released: &mut Vec<Released>) -> Result<()> {
         (self.length, self.ends_in_space) = (self.length + chunk.len() as u64, chunk.ends_with(char::is_whitespace));
-        self.apart.as_mut().map(|(apart, _)| apart.push(chunk)).transpose()?;
+        if chunk.contains('\\') {
+            self.apart.get_or_insert_with(|| (self.joined.clone(), 0));
+        }
+        if let Some((apart, _)) = &mut self.apart {
+            apart.push(&unescaped(chunk, &mut self.ends_in_backslash))?;
+        }
         self.joined.read(chunk, false)?;
         let ceiling = self.apart.as_ref().map_or(u64::MAX, |(apart, gaps)| apart.settled().saturating_sub(*gaps));
         self.release(ceiling, released);

@@ -41,6 +41,9 @@ fn merge(field: &mut Value, more: Value) {
 
 /// Takes a whole message or a delta, and gives the text that it adds.
 fn add(answer: &mut Answer, mut message: Value) -> Heard {
+    // Some servers give the text as a list of parts.
+    let parts: Option<String> = message["content"].as_array().and_then(|parts| parts.iter().map(spoken).collect());
+    parts.into_iter().for_each(|text| message["content"] = text.into());
     let text = if message["content"].is_string() { take(&mut message, "content") } else { Value::Null };
     let (annotations, function) = (take(&mut message, "annotations"), take(&mut message, "function_call"));
     let calls = take_list(&mut message, "tool_calls");

@@ -97,7 +97,8 @@ impl Call {
             (Value::Null, Value::String(input)) => json!({"input": input}),
             (args, _) => args.clone(),
         };
-        Self::new(place, id, string(fields, "name"), args)
+        let name = [string(fields, "namespace"), string(fields, "name")].join(".");
+        Self::new(place, id, name.trim_start_matches('.'), args)
     }
 }
 

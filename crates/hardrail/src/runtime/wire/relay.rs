@@ -96,6 +96,8 @@ pub(super) struct Exchange {
     pub request: Arc<Value>,
     pub is_stream: bool,
     pub is_json: bool,
+    /// The words with which the program has begun the reply.
+    pub prefill: String,
     pub detour: Detour,
     /// Of the responses before this one.
     pub usage: Value,
@@ -120,6 +122,12 @@ pub(super) struct Round {
 }
 
 impl Round {
+    pub fn next(conversation: &Conversation, is_json: bool, detour: &Detour, prefill: &str) -> Result<Self> {
+        let mut round = Self::new(conversation.voice(), is_json, conversation.may_rewrite(detour));
+        round.turn = round.turn.continuing(if detour.denials == 0 { prefill } else { "" })?;
+        Ok(round)
+    }
+
     pub fn new(voice: Voice, is_json: bool, may_rewrite: bool) -> Self {
         let (text, reader, answer, written, is_open, has_failed, was_held) = Default::default();
         let turn = Turn::new(voice.clone(), is_json, may_rewrite);
@@ -160,17 +168,17 @@ impl Relay {
         }
         let held = held.and_then(|held| Held::deserialize(&*held).ok());
         let (detour, usage) = held.as_ref().map(|held| (held.detour.clone(), held.usage.clone())).unwrap_or_default();
-        let mut round = Round::new(conversation.voice(), is_json, conversation.may_rewrite(&detour));
-        if format.takes_prefill() && detour.messages.is_empty() {
-            let last = items(&request[format.history()]).last().filter(|message| message["role"] == "assistant");
-            round.turn = round.turn.continuing(&last.into_iter().flat_map(typed).collect::<String>())?;
-        }
+        let last = items(&request[format.history()]).last().filter(|_| format.takes_prefill());
+        let prefill: String =
+            last.filter(|message| message["role"] == "assistant").into_iter().flat_map(typed).collect();
+        let mut round = Round::next(conversation, is_json, &detour, &prefill)?;
         (step.action, step.is_stream) = (RelayAction::Send, is_stream);
         if let Some(held) = held {
             (round.text, round.was_held, step.action) = (held.response, true, RelayAction::Settle);
         }
         let (body, request, writer) = (body.into(), request.into(), Writer::default());
-        let exchange = Exchange { format, caller, body, request, is_stream, is_json, detour, usage, writer, round };
+        let exchange =
+            Exchange { format, caller, body, request, is_stream, is_json, prefill, detour, usage, writer, round };
         Ok(Self { step, exchange: Some(exchange) })
     }
 
@@ -199,9 +207,11 @@ pub(super) fn ended() -> Error {
 
 /// What makes two requests the same, as the program wrote them. A trace id, or the like, does not count.
 pub(super) fn essence(format: &dyn Format, request: &Value) -> String {
-    let fields =
-        [format.history(), "model", "system", "instructions", "previous_response_id", "thread", "conversation"];
-    json!([fields.map(|key| &request[key]), request["stream"] == true]).to_string()
+    // The results of calls mark a place in the conversation, also where the history before them is left to the provider.
+    let mut last = items(&request[format.history()]).last().cloned().unwrap_or_default();
+    let fields = [format.history(), "system", "instructions", "previous_response_id", "thread", "conversation"];
+    let place = if format.results(&mut last).is_empty() { json!(fields.map(|key| &request[key])) } else { last };
+    json!([place, request["model"], request["stream"] == true]).to_string()
 }
 
 /// A history as a list. Responses also takes a bare text.
@@ -256,7 +266,8 @@ impl Exchange {
         self.begin()?;
         for part in self.round.written..end {
             let Round { answer, turn, .. } = &self.round;
-            let block = shown.map_or_else(|| turn.show(part, &answer.blocks[part]), |shown| Ok(shown[part].clone()))?;
+            let block = shown
+                .map_or_else(|| turn.show(part, &answer.blocks[part], &self.detour), |shown| Ok(shown[part].clone()))?;
             if spoken(&block).is_some() {
                 self.open(shown);
             }
@@ -301,7 +312,16 @@ impl Exchange {
         let (key, mut request) = (self.format.history(), (*self.request).clone());
         let mut history = Value::from(if self.is_kept() { Vec::new() } else { listed(&request[key]) });
         append(&mut history, messages.into());
+        if !self.prefill.is_empty() && self.detour.denials == 0 {
+            append(&mut history, json!([{"role": "assistant", "content": self.prefill}]));
+        }
         request[key] = history;
+        // A call that the provider's own code has made is answered in that code's container.
+        if let Some(id) =
+            self.round.answer.envelope["container"].get("id").filter(|_| !request["container"].is_object())
+        {
+            request["container"] = id.clone();
+        }
         // It may be made to call the very tool that is denied.
         if self.detour.denials > 0 {
             request.as_object_mut().map(|fields| fields.shift_remove("tool_choice"));

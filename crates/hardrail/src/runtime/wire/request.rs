@@ -10,7 +10,7 @@ use crate::runtime::conversation::{Author, Conversation, ResultOf, Source};
 use crate::text::{Map, among};
 
 /// The fields of a tool's definition that hold words or values. The rest is its schema's own grammar.
-const DESCRIBING: &str = "description enum const default examples";
+const DESCRIBING: &str = "description title $comment enum const default examples input_examples definition";
 /// The first fields that the model reads, so that placeholders count in that order.
 const LEADING: [&str; 2] = ["system", "instructions"];
 
@@ -102,7 +102,7 @@ impl Redaction<'_> {
             Value::String(_) if is_read => self.read(value, Author::Other),
             Value::Array(items) => items.iter_mut().try_for_each(|item| self.definition(item, is_read)),
             Value::Object(fields) => {
-                fields.iter_mut().try_for_each(|(key, field)| self.definition(field, among(key, DESCRIBING)))
+                fields.iter_mut().try_for_each(|(key, field)| self.definition(field, is_read || among(key, DESCRIBING)))
             }
             _ => Ok(()),
         }

@@ -15,8 +15,7 @@ use crate::{Error, Result};
 
 /// Times that a model is told of denied calls within one request.
 const MAX_DENIALS: u32 = 3;
-const NOT_RUN: &str =
-    "This call did not run, because the rest of your response was refused. Make it again if you need it.";
+const NOT_RUN: &str = "This call did not run, because your response was not let through. Make it again if you need it.";
 
 impl Relay {
     /// The relay after the provider's response. This one stays as it is, since a store may have this run again.
@@ -93,7 +92,12 @@ impl Exchange {
             };
         }
         if !judged.is_empty() && self.format.is_cut_short(&self.round.answer.envelope) {
-            calls.iter().for_each(|call| delivery.blocks[call.part] = Value::Null);
+            for call in &calls {
+                // OpenAI takes reasoning back only with the item that followed it.
+                let before = delivery.blocks[..call.part].iter().rev();
+                let reasoning = before.take_while(|block| content::kind(block) == "reasoning").count();
+                delivery.blocks[call.part - reasoning..=call.part].fill(Value::Null);
+            }
             return self.deliver(conversation, &calls, delivery);
         }
 
@@ -112,7 +116,7 @@ impl Exchange {
                 }
                 self.deliver(conversation, &[], delivery)
             }
-            Batch::Waiting(decision) => self.hold(conversation, &delivery, decision),
+            Batch::Waiting(decision) => self.hold(conversation, &calls, &delivery, decision),
             Batch::Denied(denials) if self.detour.denials < MAX_DENIALS => {
                 let denied = judged.iter().zip(denials).filter_map(|(call, denial)| Some((call.part, denial?)));
                 self.deny(conversation, &calls, &delivery, &denied.collect::<Vec<_>>())
@@ -216,8 +220,18 @@ impl Exchange {
         conversation.keep_signed(&self.round.answer.blocks, &delivery.blocks[..end], &self.detour)
     }
 
-    fn hold(&mut self, conversation: &mut Conversation, delivery: &Delivery, decision: Decision) -> Result<RelayStep> {
+    fn hold(
+        &mut self,
+        conversation: &mut Conversation,
+        calls: &[Call],
+        delivery: &Delivery,
+        decision: Decision,
+    ) -> Result<RelayStep> {
         self.finish_text(conversation, delivery)?;
+        // The program may go on without it.
+        if let Some(answers) = self.answers(calls, &[]).filter(|_| self.is_kept()) {
+            stored::owe(conversation, &self.request, &self.round.answer.envelope, answers)?;
+        }
         let (response, mut detour) = (self.round.text.clone(), self.detour.clone());
         // The stream that gives it again begins with it.
         detour.shown = 0;
@@ -243,7 +257,7 @@ impl Exchange {
         let [draft, feedback] = conversation.exchange(draft(&self.round.answer.blocks), feedback)?;
         let said = if self.is_kept() { self.answers(calls, &[]).unwrap_or_default() } else { vec![draft] };
         self.detour.rewrites += 1;
-        Ok(RelayStep { otherwise, ..self.ask_again(conversation, [said, vec![feedback]].concat()) })
+        Ok(RelayStep { otherwise, ..self.ask_again(conversation, [said, vec![feedback]].concat())? })
     }
 
     fn deny(
@@ -272,7 +286,7 @@ impl Exchange {
         };
         self.detour.denials += 1;
         self.detour.shown = self.writer.shown.blocks.len();
-        Ok(self.ask_again(conversation, messages))
+        self.ask_again(conversation, messages)
     }
 
     fn answers(&self, calls: &[Call], denials: &[(usize, Decision)]) -> Option<Vec<Value>> {
@@ -286,11 +300,11 @@ impl Exchange {
         self.format.answers(&answers)
     }
 
-    fn ask_again(&mut self, conversation: &Conversation, messages: Vec<Value>) -> RelayStep {
+    fn ask_again(&mut self, conversation: &Conversation, messages: Vec<Value>) -> Result<RelayStep> {
         add_usage(&mut self.usage, &self.round.answer.envelope["usage"]);
         self.detour.messages.extend_from_slice(&messages);
         let body = self.again(if self.is_kept() { &messages } else { &self.detour.messages });
-        self.round = Round::new(conversation.voice(), self.is_json, conversation.may_rewrite(&self.detour));
-        RelayStep { action: RelayAction::Send, body: Some(body), ..RelayStep::default() }
+        self.round = Round::next(conversation, self.is_json, &self.detour, &self.prefill)?;
+        Ok(RelayStep { action: RelayAction::Send, body: Some(body), ..RelayStep::default() })
     }
 }
