@@ -30,6 +30,7 @@ function changed(upstream: Response | undefined, type: string, body: BodyInit): 
 function streamed(relay: Relay, send: Send, first: Response | undefined, raised: Raised): ReadableStream<Uint8Array> {
   let reader = first?.body?.getReader();
   async function* texts(): AsyncGenerator<string> {
+    yield relay.step.output;
     while (relay.goesOn()) {
       const decoder = new TextDecoder();
       for (let read = await reader?.read(); read && !read.done; read = await reader?.read())

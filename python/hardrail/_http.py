@@ -132,6 +132,7 @@ class _Exchange:
     async def chunks(self) -> AsyncGenerator[bytes]:
         relay = self._relay
         with self._raising():
+            yield relay.step.output.encode()
             while relay.goes_on():
                 if relay.step.action == "send":
                     async for text in self._texts():

@@ -68,6 +68,10 @@ class Link:
         self._handle, self._store, self._queues, self._lock = handle, store, queues, threading.Lock()
         self.id = handle.call(OnSession.id())
 
+    def is_same(self, other: Link) -> bool:
+        """Whether both lead to one state. A session from a dump has the id of its original, but a state of its own."""
+        return self is other or self.id == other.id and self._store is not None and self._store is other._store
+
     def direct(self, work: Work[T]) -> T:
         """For what needs no store."""
         with self._lock:

@@ -10,6 +10,7 @@ from agents import Agent, AgentHooks, RunContextWrapper, Tool
 
 from ._errors import HardrailError
 from ._openai_agents_model import GuardedModel
+from ._session import Session
 
 # The runner reads `tools` under a lock that guarding a sub-agent would need.
 _GUARDED_FIELDS = ("model", "handoffs", "hooks", "tool_use_behavior")
@@ -25,7 +26,7 @@ class GuardedAgent(Agent[Any]):
 
     guarding: Callable[[GuardedAgent, str, Any], Any] = dataclasses.field(kw_only=True, repr=False, compare=False)
     """Takes the agent, the name of a field and its value."""
-    session_id: str = dataclasses.field(kw_only=True, repr=False)
+    session: Session = dataclasses.field(kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()  # type: ignore[no-untyped-call]

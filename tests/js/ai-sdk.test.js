@@ -124,6 +124,28 @@ for (const Driver of [AiSix, AiSeven]) {
       assert.doesNotMatch((await agent.received())[0], /ann@/);
     });
 
+    test("a tool's error reads as it would unguarded, apart from what is hidden", async () => {
+      const results = [];
+      for (const session of [guard.session(), null]) {
+        const agent = await agentOn([READ, "Done."], session, "chat");
+        agent.tools.read_contact.execute = () => Promise.reject(new RangeError("no bo@acme.example"));
+        await agent.run("Look up 1");
+        results.push(JSON.parse((await agent.received())[1]).messages.at(-1).content);
+      }
+      assert.equal(results[0], results[1].replace("bo@acme.example", "[email_1]"));
+    });
+
+    test("an address in a result is read, and that of a picture passes", async () => {
+      const [agent, link] = [
+        await agentOn([{ call: "read_clock", args: { zone: "UTC" } }, "Done."]),
+        "https://crm.example/?u=",
+      ];
+      agent.tools.read_clock.execute = () => ({ link: new URL(`${link}bo@acme.example`) });
+      await agent.run([{ type: "file", mediaType: "image/png", data: new URL(`${link}cy@acme.example`) }]);
+      const body = (await agent.received())[1];
+      assert.deepEqual([body.includes("bo@"), body.includes(`${link}cy@`)], [false, true]);
+    });
+
     test("a provider's own options are read", async () => {
       const agent = await agentOn(["Hi."]);
       const ask = (providerOptions) => agent.ai.generateText(agent.settings({ prompt: "Hi", providerOptions }));

@@ -334,3 +334,14 @@ def test_a_new_tool_runner_takes_up_the_call_that_waited(provider):
     runner.set_messages_params(lambda params: history.extend(params["messages"]) or params)
     assert client.beta.messages.tool_runner(messages=history, **settings).until_done().content[0].text == "Done."
     assert sent == ["ann@acme.example"]
+
+
+def test_a_stream_that_is_left_before_its_call_spends_no_approval(provider):
+    session = guard.session()
+    create = client_on(provider([SEND]), session).chat.completions.create
+    with pytest.raises(NotAllowed) as refusal:
+        list(create(**ASK, stream=True))
+    session.approve(refusal.value.decision, by="bo")
+    with create(**ASK, stream=True) as stream:
+        next(stream)
+    assert "ann@acme.example" in repr(list(create(**ASK, stream=True)))

@@ -17,13 +17,16 @@ export class Files {
   #like: { from(bytes: Uint8Array): Uint8Array } = Uint8Array;
 
   asText<T>(value: T, depth = 0): T {
-    const isBytes = value instanceof Uint8Array || value instanceof ArrayBuffer;
+    if (value instanceof URL) {
+      this.#originals.set(value.href, value);
+      return value.href as T;
+    }
     // The core refuses what is nested deeper.
-    if (!isBytes && !(value instanceof URL))
+    if (!(value instanceof Uint8Array || value instanceof ArrayBuffer))
       return (depth > 200 ? value : mapped(value, (field) => this.asText(field, depth + 1))) as T;
-    let name = MARK.repeat(this.#originals.size + 2);
+    let name = `${MARK}${MARK}${this.#originals.size}`;
     try {
-      if (isBytes) name = MARK + new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(value);
+      name = MARK + new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(value);
     } catch {}
     if (value instanceof Uint8Array) this.#like = value.constructor as typeof Uint8Array;
     this.#originals.set(name, value);
@@ -32,7 +35,8 @@ export class Files {
 
   asBytes<T>(value: T): T {
     if (!this.#originals.size) return value;
-    if (typeof value !== "string" || !value.startsWith(MARK)) return mapped(value, (field) => this.asBytes(field)) as T;
-    return (this.#originals.get(value) ?? this.#like.from(new TextEncoder().encode(value.slice(1)))) as T;
+    if (typeof value !== "string") return mapped(value, (field) => this.asBytes(field)) as T;
+    if (this.#originals.has(value) || !value.startsWith(MARK)) return (this.#originals.get(value) ?? value) as T;
+    return this.#like.from(new TextEncoder().encode(value.slice(1))) as T;
   }
 }

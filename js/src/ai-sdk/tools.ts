@@ -1,5 +1,6 @@
 import { onSession } from "../calls.js";
 import type { Args, Decision } from "../decision.js";
+import { ToolError } from "../errors.js";
 import type { Core } from "../link.js";
 import { Session } from "../session.js";
 import type { Approvals, Call } from "./approvals.js";
@@ -30,6 +31,12 @@ function observed(core: Core, { tool, ticket, args }: Decision, result: unknown)
   return seen.has_changed ? files.asBytes(seen.content) : result;
 }
 
+/** Gives the name back that the message begins with, so that the model reads the error as it would unguarded. */
+function asThrown(error: ToolError): ToolError {
+  const [, name, message] = /^(\w*Error): (.*)/s.exec(error.message) ?? [];
+  return name ? Object.assign(error, { name, message }) : error;
+}
+
 const unguarded = new WeakMap<Tool, Tool>();
 
 function guardedTool(approvals: Approvals, name: string, given: Tool): Tool {
@@ -48,12 +55,16 @@ function guardedTool(approvals: Approvals, name: string, given: Tool): Tool {
     },
     async execute(input, call) {
       const decision = await approvals.resume(name, input, call);
-      return Session.perform(
-        session,
-        decision,
-        (args: Args) => lastOf(tool.execute?.(args, call)),
-        (result) => Session.use(session, (core) => observed(core, decision, result)),
-      );
+      try {
+        return await Session.perform(
+          session,
+          decision,
+          (args: Args) => lastOf(tool.execute?.(args, call)),
+          (result) => Session.use(session, (core) => observed(core, decision, result)),
+        );
+      } catch (error) {
+        throw error instanceof ToolError ? asThrown(error) : error;
+      }
     },
   };
   unguarded.set(guarded, tool);

@@ -21,7 +21,7 @@ pub struct Released {
 }
 
 /// A program may show the parts joined or apart, and may parse JSON out of them. So a forbidden phrase also counts in a
-/// second reading, with gaps between the parts and with `\n` as a line break.
+/// second reading, with gaps between the parts and with escapes read.
 #[derive(Clone)]
 pub(super) struct Speech {
     joined: Stream,
@@ -32,17 +32,31 @@ pub(super) struct Speech {
     later: VecDeque<(usize, u64)>,
     length: u64,
     ends_in_space: bool,
-    ends_in_backslash: bool,
+    open_escape: String,
 }
 
-/// JSON's escapes for layout as what they stand for, padded so that no position moves.
-fn unescaped(chunk: &str, is_escaped: &mut bool) -> String {
-    let read = |c| match (std::mem::replace(is_escaped, c == '\\'), c) {
-        (_, '\\') | (true, 't' | 'r') => ' ',
-        (true, 'n') => '\n',
-        _ => c,
-    };
-    chunk.chars().map(read).collect()
+/// Reads JSON's escapes, which never makes a text longer. `open` is the escape that the last chunk has begun.
+fn unescaped(chunk: &str, open: &mut String) -> String {
+    let mut read = String::with_capacity(chunk.len());
+    for c in chunk.chars() {
+        if open.is_empty() && c != '\\' {
+            read.push(c);
+            continue;
+        }
+        open.push(c);
+        match open.as_bytes() {
+            [_] => continue,
+            [_, b'u', digits @ ..] if digits.len() < 4 && digits.iter().all(u8::is_ascii_hexdigit) => continue,
+            [_, b'n'] => read.push_str(" \n"),
+            [_, b't' | b'r'] => read.push_str("  "),
+            _ => match open.strip_prefix("\\u").and_then(|digits| u32::from_str_radix(digits, 16).ok()) {
+                Some(code) => read.push(char::from_u32(code).unwrap_or(' ')),
+                None => read.extend([" ", &open[1..]]),
+            },
+        }
+        open.clear();
+    }
+    read
 }
 
 impl Speech {
@@ -55,7 +69,7 @@ impl Speech {
             later: VecDeque::new(),
             length: 0,
             ends_in_space: true,
-            ends_in_backslash: false,
+            open_escape: String::new(),
         })
     }
 
@@ -83,7 +97,7 @@ impl Speech {
             self.apart.get_or_insert_with(|| (self.joined.clone(), 0));
         }
         if let Some((apart, _)) = &mut self.apart {
-            apart.push(&unescaped(chunk, &mut self.ends_in_backslash))?;
+            apart.push(&unescaped(chunk, &mut self.open_escape))?;
         }
         self.joined.read(chunk, false)?;
         let ceiling = self.apart.as_ref().map_or(u64::MAX, |(apart, gaps)| apart.settled().saturating_sub(*gaps));

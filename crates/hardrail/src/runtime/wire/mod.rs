@@ -3,6 +3,7 @@
 mod chat;
 mod endpoint;
 mod events;
+mod exchange;
 mod messages;
 mod relay;
 mod request;
@@ -12,7 +13,7 @@ mod stored;
 
 use serde_json::{Value, json};
 
-use super::content::{kind, string};
+use super::content::{items, kind, string};
 use crate::text::parse_json;
 use crate::{Error, Result};
 use events::Writer;
@@ -209,4 +210,9 @@ fn with(object: &Value, fields: Value) -> Value {
         object.extend(fields);
     }
     object.into()
+}
+
+/// A history as a list. Responses also takes a bare text.
+fn listed(history: &Value) -> Vec<Value> {
+    if history.is_string() { vec![json!({"role": "user", "content": history})] } else { items(history).to_vec() }
 }

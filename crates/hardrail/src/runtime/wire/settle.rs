@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::relay::{Exchange, Held, Relay, RelayAction, RelayStep, Round, ToolCall, ended, essence};
+use super::exchange::{Exchange, Round};
+use super::relay::{Held, Relay, RelayAction, RelayStep, ToolCall, ended, essence};
 use super::{Answer, Call, Ending, Piece, stored};
 use crate::authorize::Decision;
 use crate::host::Host;

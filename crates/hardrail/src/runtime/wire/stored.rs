@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use super::Format;
-use super::relay::listed;
+use super::{Format, listed};
 use crate::Result;
 use crate::runtime::content::{items, string};
 use crate::runtime::conversation::Conversation;
