@@ -136,4 +136,12 @@ def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
         return replace(result, return_value=_observed(decision, reader, result.return_value))
     if isinstance(result, list) and any(isinstance(item, BinaryContent | FileUrl) for item in result):
         return [_observed(decision, reader, item) for item in result]
-    return result if isinstance(result, BinaryContent | FileUrl) else reader.observe(decision, result)
+    if isinstance(result, BinaryContent | FileUrl):
+        return reader.observe(decision, None) or result
+    try:
+        return reader.observe(decision, result)
+    except HardrailError as error:
+        if error.code != "invalid_input":
+            raise
+        # Pydantic knows more types.
+        return reader.observe(decision, to_jsonable_python(result))

@@ -3,6 +3,8 @@
 import asyncio
 import base64
 import json
+from collections import deque
+from datetime import timedelta
 
 import pytest
 from drivers import PydanticAI, pydantic_model
@@ -133,3 +135,13 @@ def test_a_deferred_result_loses_its_unlisted_fields(provider):
     )
     agent.run_sync(message_history=paused.all_messages(), deferred_tool_results=results)
     assert ("[email_1]" in script.received[1], "91234" in script.received[1]) == (True, False)
+
+
+def test_a_result_may_have_any_type_that_pydantic_knows(provider):
+    def read_clock(zone: str):
+        """Reads a clock."""
+        return {"ahead": timedelta(days=1), "keeper": deque(["bo@acme.example"])}
+
+    script = provider([{"call": "read_clock", "args": {"zone": "UTC"}}, "Done."])
+    agent_on(script, tools=[read_clock]).run_sync("Hi")
+    assert json.loads(script.received[1])["input"][-1]["output"] == '{"ahead":"P1D","keeper":["[email_1]"]}'

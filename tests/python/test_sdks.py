@@ -86,11 +86,12 @@ def test_every_field_of_a_request_is_read(provider):
         "filename": "bo@acme.example.txt",
         "file_data": f"data:text/plain;base64,{base64.b64encode(note.encode()).decode()}",
     }
+    schema = {"properties": {"bo@acme.example": {}}, "required": ["bo@acme.example"]}
     image = {"type": "image_url", "image_url": {"url": f"https://img.acme.example/a.png?token={SECRET}"}}
     client_on(script).chat.completions.create(
         model="m",
         messages=[{"role": "user", "name": "bo@acme.example", "content": [{"type": "file", "file": file}, image]}],
-        tools=[{"type": "function", "function": {"name": "read_contact", "description": note}}],
+        tools=[{"type": "function", "function": {"name": "read_contact", "description": note, "parameters": schema}}],
         prediction={"type": "content", "content": note},
         metadata={"phone": "5550142"},
         extra_body={"of_tomorrow": [note]},
@@ -273,7 +274,9 @@ def test_a_text_file_is_known_by_its_content(provider, data):
     content = [{"type": "input_file", "filename": "a", "file_data": data}]
     client_on(script).responses.create(model="m", input=[{"role": "user", "content": content}])
     sent = json.loads(script.received[0])["input"][0]["content"][0]["file_data"]
-    assert base64.b64decode(sent.split(",")[-1]).endswith(b"sk [email_1]")
+    given, sent = (base64.b64decode(one.split(",")[-1]) for one in (data, sent))
+    encoding = "utf-16-le" if b"\0" in given else "ascii"
+    assert sent == given.replace("bo@acme.example".encode(encoding), "[email_1]".encode(encoding))
 
 
 def test_users_stay_apart_and_a_trace_id_makes_no_new_request(provider):
@@ -345,3 +348,10 @@ def test_a_stream_that_is_left_before_its_call_spends_no_approval(provider):
     with create(**ASK, stream=True) as stream:
         next(stream)
     assert "ann@acme.example" in repr(list(create(**ASK, stream=True)))
+
+
+@formats
+def test_a_phrase_is_not_completed_across_a_denied_call(provider, format):
+    script = provider([["Not financial advice. Good morning. This coin is a safe", DELETE], *[" bet."] * 3])
+    reply = Sdk(guard, script.url, format, True).run("Hi")
+    assert (reply.endswith(guard.fallback), " bet" in reply) == (True, False)

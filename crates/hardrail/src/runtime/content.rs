@@ -2,8 +2,6 @@
 //!
 //! A field is text unless it is known to be something else, so a block of a new kind never passes unread.
 
-use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
 use serde_json::{Map, Value};
 
 use crate::Result;
@@ -109,7 +107,7 @@ fn walk(key: &str, value: &mut Value, media: Option<&str>, visitor: Visitor) -> 
     match value {
         Value::Null | Value::Bool(_) => Ok(false),
         Value::String(_) if media.is_some() && PAYLOADS.contains(&key) => {
-            file(value, media.unwrap_or_default(), visitor)
+            super::file::visit(value, media.unwrap_or_default(), visitor)
         }
         Value::String(_) | Value::Number(_) if BODIES.contains(&key) => visitor(Field::Body(value)),
         Value::String(_) | Value::Number(_) => visitor(Field::Labelled(key, value)),
@@ -169,48 +167,8 @@ fn is_sealed(key: &str) -> bool {
     key.contains("ncrypted") || key.contains("ignature")
 }
 
-fn is_token(text: &str) -> bool {
+pub(super) fn is_token(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'@') && text.contains(char::is_alphabetic)
-}
-
-/// A file that holds text is read. Any other file, and any address of one, passes.
-fn file(value: &mut Value, media_type: &str, visitor: Visitor) -> Result<bool> {
-    let written = value.as_str().unwrap_or_default();
-    let (head, encoded) = match written.strip_prefix("data:").and_then(|_| written.find(',')) {
-        Some(comma) => written.split_at(comma + 1),
-        None => ("", written),
-    };
-    let media_type = head.strip_prefix("data:").unwrap_or(media_type).to_ascii_lowercase();
-    let is_text = media_type.starts_with("text") || media_type.contains("svg");
-    let is_media = ["image", "audio", "video", "application/pdf"].iter().any(|start| media_type.starts_with(start));
-    let is_address = written.get(..12).unwrap_or(written).contains("://") && !written.contains(char::is_whitespace);
-    if is_media && !is_text || is_address {
-        return Ok(false);
-    }
-    let compact: Vec<u8> = encoded.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    let Ok(bytes) = STANDARD_PAD_INDIFFERENT.decode(compact) else {
-        return if is_text || !is_token(written) { visitor(Field::Body(value)) } else { Ok(false) };
-    };
-    let units = |unit: fn([u8; 2]) -> u16| Vec::from_iter(bytes.as_chunks().0.iter().skip(1).map(|pair| unit(*pair)));
-    let mut text = Value::from(match &bytes[..] {
-        [0xff, 0xfe, ..] => String::from_utf16_lossy(&units(u16::from_le_bytes)),
-        [0xfe, 0xff, ..] => String::from_utf16_lossy(&units(u16::from_be_bytes)),
-        _ if !is_text && (bytes.starts_with(b"%PDF") || is_binary(&bytes)) => {
-            // Words with spaces between them are no base64.
-            return if encoded.contains(' ') { visitor(Field::Body(value)) } else { Ok(false) };
-        }
-        _ => String::from_utf8_lossy(&bytes).replace('\0', ""),
-    });
-    let has_changed = visitor(Field::Body(&mut text))?;
-    if has_changed {
-        *value = [head, &STANDARD.encode(text.as_str().unwrap_or_default())].concat().into();
-    }
-    Ok(has_changed)
-}
-
-/// Text, in UTF-8 or in an older encoding, has no control characters but those of layout.
-fn is_binary(bytes: &[u8]) -> bool {
-    bytes.iter().any(|byte| matches!(byte, 0..9 | 14..26 | 28..32))
 }
 
 /// Says whether that has changed it.

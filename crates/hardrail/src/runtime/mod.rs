@@ -7,6 +7,7 @@ pub(crate) mod content;
 pub(crate) mod conversation;
 pub(crate) mod engines;
 mod exit;
+mod file;
 pub(crate) mod guard;
 mod load_error;
 mod local;

@@ -32,7 +32,11 @@ impl Conversation {
             };
             let is_repeat = || requests[..index].iter().any(|one| (one.tool, one.args) == (request.tool, request.args));
             if decision.outcome == Outcome::Ask && is_repeat() {
-                decision = Decision::deny("replay", "The same call was made twice at once.", "Make it once.");
+                decision = Decision::deny(
+                    "replay",
+                    "The same call was made twice at once.",
+                    "Make it once now, and again after its result if you need it twice.",
+                );
             }
             let is_stopped = decision.outcome != Outcome::Allow;
             events

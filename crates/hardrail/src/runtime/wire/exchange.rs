@@ -52,9 +52,10 @@ pub(super) struct Round {
 }
 
 impl Round {
-    pub fn next(conversation: &Conversation, is_json: bool, detour: &Detour, prefill: &str) -> Result<Self> {
+    /// `start` is the text that it goes on from, as the user reads it.
+    pub fn next(conversation: &Conversation, is_json: bool, detour: &Detour, start: &str) -> Result<Self> {
         let mut round = Self::new(conversation.voice(), is_json, conversation.may_rewrite(detour));
-        round.turn = round.turn.continuing(if detour.denials == 0 { prefill } else { "" })?;
+        round.turn = round.turn.continuing(start)?;
         Ok(round)
     }
 

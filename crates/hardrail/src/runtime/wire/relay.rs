@@ -94,8 +94,10 @@ impl Relay {
             Endpoint::Model(format) => (format, true),
         };
         admit_text(body)?;
-        let mut request =
-            parse_json(body).map_err(|error| Error::input(format!("the request is {}", error.message)))?;
+        let mut request = parse_json(body).map_err(|error| {
+            Error::input(format!("the request is {}", error.message))
+                .with_help("a text that is cut inside an emoji has this effect")
+        })?;
         if !request.is_object() {
             return Err(Error::input("the request is no JSON object"));
         }
@@ -116,7 +118,7 @@ impl Relay {
         let last = items(&request[format.history()]).last().filter(|_| format.takes_prefill());
         let prefill: String =
             last.filter(|message| message["role"] == "assistant").into_iter().flat_map(typed).collect();
-        let mut round = Round::next(conversation, is_json, &detour, &prefill)?;
+        let mut round = Round::next(conversation, is_json, &detour, if detour.denials == 0 { &prefill } else { "" })?;
         (step.action, step.is_stream) = (RelayAction::Send, is_stream);
         if let Some(held) = held {
             (round.text, round.was_held, step.action) = (held.response, true, RelayAction::Settle);

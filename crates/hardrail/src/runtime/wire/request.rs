@@ -10,7 +10,7 @@ use crate::runtime::conversation::{Author, Conversation, ResultOf, Source};
 use crate::text::{Map, among};
 
 /// The fields of a tool's definition that hold words or values. The rest is its schema's own grammar.
-const DESCRIBING: &str = "description title $comment enum const default examples input_examples definition";
+const DESCRIBING: &str = "required description title $comment enum const default examples input_examples definition";
 /// The first fields that the model reads, so that placeholders count in that order.
 const LEADING: [&str; 2] = ["system", "instructions"];
 
@@ -102,6 +102,13 @@ impl Redaction<'_> {
             Value::String(_) if is_read => self.read(value, Author::Other),
             Value::Array(items) => items.iter_mut().try_for_each(|item| self.definition(item, is_read)),
             Value::Object(fields) => {
+                if let Some(Value::Object(properties)) = fields.get_mut("properties") {
+                    for (name, schema) in std::mem::take(properties) {
+                        let mut name = Value::from(name);
+                        self.read(&mut name, Author::Other)?;
+                        properties.insert(name.as_str().unwrap_or_default().to_owned(), schema);
+                    }
+                }
                 fields.iter_mut().try_for_each(|(key, field)| self.definition(field, is_read || among(key, DESCRIBING)))
             }
             _ => Ok(()),

@@ -305,7 +305,9 @@ impl Exchange {
         add_usage(&mut self.usage, &self.round.answer.envelope["usage"]);
         self.detour.messages.extend_from_slice(&messages);
         let body = self.again(if self.is_kept() { &messages } else { &self.detour.messages });
-        self.round = Round::next(conversation, self.is_json, &self.detour, &self.prefill)?;
+        let shown: String = self.writer.shown.blocks.iter().filter_map(spoken).collect();
+        let start = if self.detour.denials == 0 { &self.prefill } else { &shown };
+        self.round = Round::next(conversation, self.is_json, &self.detour, start)?;
         Ok(RelayStep { action: RelayAction::Send, body: Some(body), ..RelayStep::default() })
     }
 }
