@@ -62,5 +62,10 @@ export const restorer = (core: Core) => (key: string) => String(core.call(onSess
 export function toDecision(core: Core, call: Call<Decided>, given: unknown): Decision {
   const { decision: d, args } = core.call(call, true);
   const allowed = d.outcome === "allow" ? (like(args, given ?? undefined, restorer(core)) as Args) : undefined;
-  return new Decision(d.outcome, d.rule, d.reason, d.instead, d.tool, d.preview, d.ticket, allowed);
+  return decisionOf(d, allowed);
+}
+
+/** @internal */
+export function decisionOf(d: DecisionFields, args?: Args): Decision {
+  return new Decision(d.outcome, d.rule, d.reason, d.instead, d.tool, d.preview, d.ticket, args);
 }

@@ -1,6 +1,6 @@
 // One guarded request in a provider's own format. The core says each step.
 import { onStream } from "./calls.js";
-import { type Args, Decision } from "./decision.js";
+import { type Args, decisionOf } from "./decision.js";
 import type { Handle, StreamEngine } from "./engine.js";
 import { NotAllowed } from "./errors.js";
 import { Session } from "./session.js";
@@ -55,8 +55,7 @@ export class Relay {
 
   /** Throws `NotAllowed` for a call that waits. False also once it is freed. */
   goesOn(): boolean {
-    const d = this.step.decision;
-    if (d) throw new NotAllowed(new Decision(d.outcome, d.rule, d.reason, d.instead, d.tool, d.preview, d.ticket));
+    if (this.step.decision) throw new NotAllowed(decisionOf(this.step.decision));
     return this.step.action !== "done" && this.#handle !== undefined;
   }
 

@@ -46,6 +46,15 @@ class Reader:
         call = functools.partial(OnSession.observe_result, decision.tool, decision.ticket, decision.args, form=form)
         return self._seen(result, call)[0]
 
+    def observe_object(self, decision: Decision, result: Any, convert: Callable[[Any], Any]) -> Any:
+        """A result that is not data is read as `convert` gives it, which is how the framework would send it."""
+        try:
+            return self.observe(decision, result)
+        except HardrailError as error:
+            if error.code != "invalid_input":
+                raise
+            return self.observe(decision, convert(result))
+
     def trimmed(self, tool: str, result: Any) -> Any:
         return self._seen(result, functools.partial(OnSession.trim, tool))[0]
 

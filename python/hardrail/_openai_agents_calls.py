@@ -138,13 +138,8 @@ def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
         return reader.observe(decision, result, "content")
     if _is_block(result):
         return reader.observe(decision, None) or result
-    try:
-        return reader.observe(decision, result)
-    except HardrailError as error:
-        if error.code != "invalid_input":
-            raise
-        # The SDK gives the model the text of any other object.
-        return reader.observe(decision, str(result))
+    # The SDK gives the model the text of any other object.
+    return reader.observe_object(decision, result, str)
 
 
 def _is_block(value: object) -> bool:

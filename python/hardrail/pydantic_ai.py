@@ -138,10 +138,5 @@ def _observed(decision: Decision, reader: Reader, result: Any) -> Any:
         return [_observed(decision, reader, item) for item in result]
     if isinstance(result, BinaryContent | FileUrl):
         return reader.observe(decision, None) or result
-    try:
-        return reader.observe(decision, result)
-    except HardrailError as error:
-        if error.code != "invalid_input":
-            raise
-        # Pydantic knows more types.
-        return reader.observe(decision, to_jsonable_python(result))
+    # Pydantic knows more types.
+    return reader.observe_object(decision, result, to_jsonable_python)
