@@ -54,6 +54,7 @@ export interface System {
   read(path: string): { text: string; modified: number } | null;
   folders(policyFolder: string | undefined): string[];
   link(path: string): string | null;
+  entry(path: string): "file" | "folder" | null;
   /** `continueLog` gets the end of the file, and says how to change it. */
   appendAudit(path: string, continueLog: (tail: number[]) => { remove: number; text: string }): void;
 }

@@ -60,6 +60,7 @@ function fromSystem(
   return {
     folders: () => system.folders(folder ?? undefined),
     link: system.link,
+    entry: system.entry,
     ...(folder && { read: (name: string) => system.read(system.resolve(folder, name)) }),
     ...(log && { record }),
   };

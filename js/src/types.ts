@@ -47,7 +47,7 @@ export interface Resources {
 }
 
 /** What the core may ask of another language. */
-export type Topic = "now" | "read" | "folders" | "link" | "record";
+export type Topic = "now" | "read" | "folders" | "link" | "entry" | "record";
 
 /** Who makes a request. */
 export interface Caller {
@@ -135,9 +135,11 @@ export interface Digest {
 export interface DigestSummary {
   rows: number;
   opted_out_rows: number;
-  /** Repeated headers, and lines of totals. */
+  /** Repeated headers, lines of totals, and a count of rows at the end. */
   skipped_rows: number;
   redacted_cells: number;
+  /** Cells such as `n/a`, which no sum or mean includes. */
+  missing_figures: number;
   suppressed_groups: number;
   dropped_columns: string[];
 }
@@ -415,6 +417,8 @@ export interface Description {
   records?: Spanned2 | null;
   /** The money that the call spends. */
   amount?: Spanned2 | null;
+  /** The argument with the currency of that money, which must then be `limits.spend.currency`. */
+  currency?: Spanned2 | null;
   /** Destinations: addresses, phone numbers, channels, accounts. */
   to?: Spanned2[];
   /** Text that must pass every compliance rule. */
@@ -422,6 +426,8 @@ export interface Description {
   paths?: Spanned2[];
   /** Arguments in which placeholders are restored even inside a link, a fetch or a publish. */
   restore?: Spanned2[];
+  /** Arguments that are plain data, though they may look like destinations, paths, records or a labelled secret. */
+  plain?: Spanned2[];
 }
 
 /** From least to most dangerous. */
@@ -436,6 +442,8 @@ export interface Limits {
 export interface Limit {
   per_call?: Spanned4 | null;
   per_session?: Spanned4 | null;
+  /** For `spend`: the code, such as USD, of every amount in the policy. A call in any other is denied. */
+  currency?: Spanned2 | null;
 }
 
 /** A value with the place where the policy wrote it. */
@@ -463,7 +471,7 @@ export interface Test {
   /** The domain of an address or a link. */
   domain_in?: Spanned2[] | null;
   domain_not_in?: Spanned2[] | null;
-  /** A regular expression. */
+  /** A regular expression. A match in another letter case, or on a part, triggers a condition. */
   matches?: Spanned2 | null;
 }
 
@@ -537,7 +545,7 @@ export interface Vendor {
   name: string;
   /** Whether it trains on the inputs. */
   trains?: boolean | null;
-  /** A length of time, such as `90s`, `15m`, `24h`, `30d`, `6w` or `1y`. */
+  /** How long something is kept, such as `30d` or `1y`. */
   keeps?: string | null;
   region?: string | null;
   /** Where the data processing agreement is. */
@@ -555,8 +563,10 @@ export interface ReviewFacts {
   owner?: string | null;
   /** Where it is written how to revoke the agent's key. */
   revoke_key?: string | null;
-  /** A calendar day in UTC, written year first: `2027-06-30`. */
+  /** The day on which counsel read the review. */
   counsel_seen?: string | null;
+  /** The edition of the rules that they read, as the review prints it. */
+  counsel_saw?: string | null;
 }
 
 export interface CallExample {

@@ -38,7 +38,7 @@ def _digest(of: Any) -> t.Digest:
 
 
 def _digestsummary(of: Any) -> t.DigestSummary:
-    return t.DigestSummary(of["rows"], of["opted_out_rows"], of["skipped_rows"], of["redacted_cells"], of["suppressed_groups"], of["dropped_columns"])
+    return t.DigestSummary(of["rows"], of["opted_out_rows"], of["skipped_rows"], of["redacted_cells"], of["missing_figures"], of["suppressed_groups"], of["dropped_columns"])
 
 
 def _step(of: Any) -> t.Step:

@@ -38,7 +38,7 @@ class Resources(TypedDict, total=False):
     """What the other language answers itself."""
 
 
-Topic = Literal["now", "read", "folders", "link", "record"]
+Topic = Literal["now", "read", "folders", "link", "entry", "record"]
 
 
 class Caller(TypedDict, total=False):
@@ -144,8 +144,10 @@ class DigestSummary:
     rows: int
     opted_out_rows: int
     skipped_rows: int
-    """Repeated headers, and lines of totals."""
+    """Repeated headers, lines of totals, and a count of rows at the end."""
     redacted_cells: int
+    missing_figures: int
+    """Cells such as `n/a`, which no sum or mean includes."""
     suppressed_groups: int
     dropped_columns: list[str]
 

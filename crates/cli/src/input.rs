@@ -22,6 +22,15 @@ pub fn open_raw(path: &Path) -> Result<Box<dyn Read>> {
     }
 }
 
+/// Whether two paths lead to one file, or would once it is made.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let place =
+        |path: &Path| Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    // Opening a pipe to compare it would wait for its writer.
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(true)
+        || place(a).is_some_and(|a| Some(a) == place(b))
+}
+
 /// UTF-16 comes out as UTF-8. All other bytes come out as they are.
 pub fn transcode<'a>(reader: impl Read + 'a, keep_mark: bool) -> Box<dyn Read + 'a> {
     Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(!keep_mark).build(reader))

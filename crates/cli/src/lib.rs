@@ -67,7 +67,7 @@ fn dispatch(cli: Cli, launcher: &[OsString], out: &mut dyn Write) -> Result<Exit
         Command::Test => commands::test(&system()?, file.is_some(), json, out),
         Command::Secrets(options) => secrets::scan_files(&system()?, &options, json, out),
         Command::Hook(HookCommand::Install) => secrets::install_hook(launcher, out),
-        Command::Hook(HookCommand::PrePush { remote, .. }) => secrets::scan_push(&system()?, &remote),
+        Command::Hook(HookCommand::PrePush { remote, url }) => secrets::scan_push(&system()?, &url.unwrap_or(remote)),
         Command::Hook(HookCommand::ClaudeCode) => {
             ensure!(file.is_some(), "there is no hardrail.yaml here; give the hook its policy with --policy");
             commands::claude_code(&system()?, out)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hardrail::audit::Event;
 use hardrail::internal::host_failed;
-use hardrail::{File, Guard, Host, Result};
+use hardrail::{Entry, File, Guard, Host, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -18,6 +18,7 @@ pub enum Topic {
     Read,
     Folders,
     Link,
+    Entry,
     Record,
 }
 
@@ -77,7 +78,7 @@ impl Foreign<'_> {
         let what = match topic {
             Topic::Now => "the clock failed",
             Topic::Record => "the audit record could not be written",
-            Topic::Read | Topic::Folders | Topic::Link => "a file could not be read",
+            Topic::Read | Topic::Folders | Topic::Link | Topic::Entry => "a file could not be read",
         };
         let answer = self.topics.contains(&topic).then(|| (self.ask)(Question { topic, subject: subject.into() }))?;
         let mistyped = |_| "it gave a value of the wrong type".to_owned();
@@ -104,6 +105,10 @@ impl Host for Foreign<'_> {
 
     fn read_link(&self, path: &str) -> Result<Option<String>> {
         self.ask(Topic::Link, path).unwrap_or_else(|| self.standard.read_link(path))
+    }
+
+    fn entry(&self, path: &str) -> Result<Option<Entry>> {
+        self.ask(Topic::Entry, path).unwrap_or_else(|| self.standard.entry(path))
     }
 
     fn keeps_records(&self) -> bool {

@@ -18,6 +18,16 @@ pub struct File {
     pub modified: Option<f64>,
 }
 
+/// What lies at a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Entry {
+    /// A file, or anything else that is no folder.
+    File,
+    /// A folder.
+    Folder,
+}
+
 impl From<&Event> for Value {
     fn from(event: &Event) -> Self {
         event.0.clone().into()
@@ -50,6 +60,12 @@ pub trait Host {
     /// The target of the link at this absolute path, or `None` if nothing or something else is there.
     fn read_link(&self, _path: &str) -> Result<Option<String>> {
         Ok(None)
+    }
+
+    /// What is at this absolute path, if anything. Only a host with folders is asked; without an answer, every write
+    /// counts as overwriting.
+    fn entry(&self, _path: &str) -> Result<Option<Entry>> {
+        Err(missing("a file system"))
     }
 
     /// Whether there is an audit log.

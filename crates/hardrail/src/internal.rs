@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-pub use crate::authorize::OptOutList;
 use crate::authorize::{Decision, Tool};
 use crate::check::{ComplianceResult, Ruling, Violation};
 use crate::host::Host;
@@ -78,6 +77,17 @@ impl<'a> GuardInternals<'a> {
         self.engines().loaded.spec.audit.as_ref().map(|audit| audit.file.as_str())
     }
 
+    /// The fields under `data.fields`, of every tool.
+    pub fn listed_fields(self) -> impl Iterator<Item = &'a str> {
+        self.engines().loaded.spec.data.fields.values().flat_map(|fields| fields.keys().map(|name| name.as_str()))
+    }
+
+    /// The files that the policy names, which no command may replace or delete.
+    pub fn named_files(self) -> impl Iterator<Item = &'a str> {
+        let opt_out = self.engines().loaded.spec.opt_out.as_ref().map(|opt_out| opt_out.file.as_str());
+        self.audit_file().into_iter().chain(opt_out).chain(crate::tools::review::documents(self.0))
+    }
+
     /// The key of the audit log, if the policy asks for one.
     pub fn audit_key(self) -> Result<Option<&'a str>> {
         crate::runtime::audit::key(self.engines())
@@ -85,7 +95,7 @@ impl<'a> GuardInternals<'a> {
 
     /// Each folder under `retention`, with the seconds for which its files are kept.
     pub fn retention(self) -> impl Iterator<Item = (&'a str, u64)> {
-        self.engines().loaded.spec.retention.iter().map(|(folder, period)| (folder.as_str(), period.seconds))
+        self.engines().loaded.spec.retention.iter().map(|(folder, period)| (folder.as_str(), period.0.seconds))
     }
 
     /// The text with a star for each hidden character, for excerpts whose columns must stay where they are.

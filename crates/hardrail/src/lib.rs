@@ -32,7 +32,7 @@ pub mod tools;
 pub use authorize::{Decision, Effect, Outcome};
 pub use check::{ComplianceResult, Verdict, Violation};
 pub use error::{Error, ErrorCode, Problem, Result};
-pub use host::{File, Host, NoHost};
+pub use host::{Entry, File, Host, NoHost};
 pub use redact::Finding;
 pub use runtime::audit;
 pub use runtime::call::Request;

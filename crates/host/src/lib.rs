@@ -21,13 +21,14 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use hardrail::audit::Event;
 use hardrail::internal::host_failed;
 use hardrail::limits::MAX_POLICY;
-use hardrail::{Error, File, Guard, Host, NoHost, Result, Session, SessionOptions};
+use hardrail::{Entry, Error, File, Guard, Host, NoHost, Result, Session, SessionOptions};
 
 /// A guard, with the operating system as its [`Host`].
 #[derive(Clone)]
 pub struct System {
     /// The loaded policy.
     pub guard: Guard,
+    policy_file: Option<PathBuf>,
     folder: Option<PathBuf>,
     working_folder: Option<PathBuf>,
     audit_log: Option<PathBuf>,
@@ -54,10 +55,14 @@ fn unreadable(cause: impl ToString) -> Error {
     host_failed("a file could not be read", &cause.to_string())
 }
 
+fn is_absent(error: &std::io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
 impl System {
     /// With a clock and real paths, but no files, variables or audit log.
     pub fn new(guard: Guard) -> Self {
-        Self { guard, folder: None, working_folder: None, audit_log: None }
+        Self { guard, policy_file: None, folder: None, working_folder: None, audit_log: None }
     }
 
     /// Loads a policy file, with the process's environment, the files beside it, and the audit log that it names.
@@ -68,6 +73,7 @@ impl System {
         read.map_err(unreadable)?;
         let guard = Guard::new(&decode(&bytes))?.with_env(|name| std::env::var(name).ok());
         let system = Self::new(guard).with_files(policy.parent().unwrap_or(&policy))?;
+        let system = Self { policy_file: Some(policy), ..system };
         match system.guard.internal().audit_file().map(|log| system.folder().join(log)) {
             Some(log) => system.with_audit_log(log),
             None => Ok(system),
@@ -93,6 +99,11 @@ impl System {
     /// The folder of the files that the policy names.
     pub fn folder(&self) -> &Path {
         self.folder.as_deref().unwrap_or(Path::new("."))
+    }
+
+    /// The policy's file and those that it names: the audit log, the opt-out list and the documents for the review.
+    pub fn own_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.guard.internal().named_files().map(|name| self.folder().join(name)).chain(self.policy_file.clone())
     }
 
     /// Opens a session with a random seed.
@@ -129,7 +140,15 @@ impl Host for System {
             .and_then(|metadata| metadata.is_symlink().then(|| std::fs::read_link(path)).transpose());
         match target.map(|target| target.map(|target| target.into_os_string().into_string()).transpose()) {
             Ok(target) => target.map_err(|_| unreadable("a link's target is not Unicode")),
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            Err(error) if is_absent(&error) => Ok(None),
+            Err(error) => Err(unreadable(error)),
+        }
+    }
+
+    fn entry(&self, path: &str) -> Result<Option<Entry>> {
+        match Path::new(path).metadata() {
+            Ok(metadata) => Ok(Some(if metadata.is_dir() { Entry::Folder } else { Entry::File })),
+            Err(error) if is_absent(&error) => Ok(None),
             Err(error) => Err(unreadable(error)),
         }
     }

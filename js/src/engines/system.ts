@@ -6,8 +6,13 @@ const fs = process.getBuiltinModule("node:fs");
 const { resolve } = process.getBuiltinModule("node:path");
 const { Buffer } = process.getBuiltinModule("node:buffer");
 
-function codeOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException).code ?? "";
+function statusOf(path: string) {
+  try {
+    return fs.lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOTDIR") return undefined;
+    throw error;
+  }
 }
 
 export const system: System = {
@@ -32,12 +37,11 @@ export const system: System = {
     ...new Set([policyFolder ? fs.realpathSync.native(policyFolder) : process.cwd(), process.cwd()]),
   ],
 
-  link(path) {
-    try {
-      return fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? fs.readlinkSync(path) : null;
-    } catch (error) {
-      if (codeOf(error) === "ENOTDIR") return null;
-      throw error;
-    }
+  link: (path) => (statusOf(path)?.isSymbolicLink() ? fs.readlinkSync(path) : null),
+
+  entry(path) {
+    const status = statusOf(path);
+    if (!status) return null;
+    return status.isDirectory() ? "folder" : "file";
   },
 };

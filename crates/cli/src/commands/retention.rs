@@ -7,6 +7,7 @@ use hardrail::Host;
 use serde_json::json;
 use walkdir::WalkDir;
 
+use crate::input::is_same_file;
 use crate::{Exit, System, print_json};
 use hardrail_host::seconds;
 
@@ -38,6 +39,7 @@ pub fn retention(system: &System, delete: bool, json: bool, out: &mut dyn Write)
 }
 
 /// The regular files past their period, with their age in days. Of two nested folders, the inner one's period applies.
+/// The policy's own files, such as the audit log and the opt-out list, are never among them.
 pub fn overdue(system: &System) -> Result<BTreeMap<PathBuf, u64>> {
     let folders = system
         .guard
@@ -46,6 +48,8 @@ pub fn overdue(system: &System) -> Result<BTreeMap<PathBuf, u64>> {
         .map(|(name, period)| Ok((resolve(system, name)?, period)))
         .collect::<Result<Vec<_>>>()?;
     let (now, mut files) = (system.now()?, BTreeMap::new());
+    let own: Vec<PathBuf> = system.own_files().collect();
+    let is_spared = |path: &Path| own.iter().any(|own| is_same_file(path, own));
     for (folder, period) in &folders {
         let is_own = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || entry.file_name() != ".git" && folders.iter().all(|other| other.0 != entry.path())
@@ -56,7 +60,7 @@ pub fn overdue(system: &System) -> Result<BTreeMap<PathBuf, u64>> {
                 entry => entry?,
             };
             let age = now - seconds(entry.metadata()?.modified()?);
-            if entry.file_type().is_file() && age > *period as f64 {
+            if entry.file_type().is_file() && age > *period as f64 && !is_spared(entry.path()) {
                 files.insert(entry.into_path(), age as u64 / 86_400);
             }
         }

@@ -33,6 +33,12 @@ pub fn test(system: &System, has_policy: bool, json: bool, out: &mut dyn Write) 
         };
         print_styled(out, &format!("\x1b[1;31m{kind}[{}]\x1b[0m: {:?}", failure.subject, failure.detail))?;
     }
-    writeln!(out, "examples: {} passed, {} failed", report.passed, report.failures.len())?;
+    if report.passed_in_packs > 0 {
+        writeln!(out, "the packs' own examples: {} hold", report.passed_in_packs)?;
+    }
+    match (report.passed, report.failures.len()) {
+        (0, 0) => writeln!(out, "this policy has no examples of its own, so none of its rules was tested")?,
+        (passed, failed) => writeln!(out, "examples: {passed} passed, {failed} failed")?,
+    }
     Ok(Exit::fine_if(report.failures.is_empty()))
 }

@@ -1,11 +1,14 @@
 //! Exports whose cells are separated by commas, semicolons, tabs or bars.
 
-use std::io::Read;
+use std::collections::HashSet;
+use std::io::{BufRead, BufReader, Read};
 use std::sync::{Mutex, mpsc};
 
 use anyhow::{Context, Result, anyhow, bail};
 use csv::{ByteRecord, Reader, ReaderBuilder};
-use hardrail::tools::digest::{DecimalMark, Digest, DigestOptions, SAMPLE_ROWS, Summary, Tally, same_column};
+use hardrail::tools::digest::{
+    DecimalMark, Digest, DigestOptions, SAMPLE_ROWS, Summary, Tally, Totals, column_key, may_be_total,
+};
 
 use super::Export;
 use super::output::{Output, encode};
@@ -21,6 +24,8 @@ struct Layout {
     separator: u8,
     title_rows: usize,
     width: usize,
+    /// How many of the wanted columns its header has.
+    found: usize,
 }
 
 fn reader<R: Read>(separator: u8, source: R) -> Reader<R> {
@@ -38,6 +43,7 @@ fn cells(record: &ByteRecord) -> Vec<String> {
 
 /// The header is the first row that has the most of the wanted columns, and then the most cells.
 fn layout(head: &[u8], wanted: &[String]) -> Option<Layout> {
+    let wanted: &HashSet<String> = &wanted.iter().map(|name| column_key(name)).collect();
     let candidates = b",;\t|".iter().flat_map(|&separator| {
         let rows: Vec<Vec<String>> = reader(separator, head)
             .byte_records()
@@ -46,28 +52,36 @@ fn layout(head: &[u8], wanted: &[String]) -> Option<Layout> {
             .collect();
         let widths: Vec<usize> = rows.iter().map(Vec::len).collect();
         rows.into_iter().enumerate().map(move |(title_rows, row)| {
-            let found = wanted.iter().filter(|name| row.iter().any(|cell| same_column(cell, name))).count();
+            let found = row
+                .iter()
+                .map(|cell| column_key(cell))
+                .filter(|key| wanted.contains(key))
+                .collect::<HashSet<_>>()
+                .len();
             let is_usual = widths.iter().filter(|&&width| width == row.len()).count() * 2 >= widths.len() - title_rows;
             let score = (
                 found,
                 if is_usual || found > 0 { row.iter().filter(|cell| !cell.is_empty()).count() } else { 0 },
                 std::cmp::Reverse(title_rows),
             );
-            (score, Layout { separator, title_rows, width: row.len() })
+            (score, Layout { separator, title_rows, width: row.len(), found })
         })
     });
     candidates.rev().max_by_key(|candidate| candidate.0).map(|candidate| candidate.1)
 }
 
+/// Whether most of its first rows have as many cells as the header.
 pub fn is_table(head: &[u8]) -> bool {
     let is_regular = |layout: Layout| {
-        reader(layout.separator, head)
-            .byte_records()
-            .skip(layout.title_rows)
-            .take(20)
-            .all(|record| record.is_ok_and(|record| record.len() == layout.width))
+        let records = reader(layout.separator, head).into_byte_records().skip(layout.title_rows).take(20);
+        let fits: Vec<bool> = records.map(|record| record.is_ok_and(|record| record.len() == layout.width)).collect();
+        fits.iter().filter(|fits| **fits).count() * 2 > fits.len()
     };
     layout(head, &[]).is_some_and(|layout| layout.width > 1 && is_regular(layout))
+}
+
+pub fn has_any_column(head: &[u8], wanted: &[String]) -> bool {
+    layout(head, wanted).is_some_and(|layout| layout.found > 0)
 }
 
 /// Rows as one text, which costs no allocation for each.
@@ -133,6 +147,32 @@ impl Batch {
     }
 }
 
+/// A quick look at how each line begins, which spares most exports a second reading.
+fn may_have_totals(export: &Export, layout: Layout) -> Result<bool> {
+    let (mut lines, mut line) = (BufReader::with_capacity(1 << 16, export.reader()?), Vec::new());
+    let is_label = |line: &[u8]| {
+        let cell = line[..line.len().min(32)].split(|&byte| byte == layout.separator).next().unwrap_or_default();
+        str::from_utf8(cell).is_ok_and(|cell| may_be_total(cell.trim().trim_matches('"')))
+    };
+    while lines.read_until(b'\n', &mut line)? > 0 {
+        if is_label(&line) || memchr::memchr_iter(b'\r', &line).any(|end| is_label(&line[end + 1..])) {
+            return Ok(true);
+        }
+        line.clear();
+    }
+    Ok(false)
+}
+
+fn totals(digest: &Digest, export: &Export, layout: Layout) -> Result<Totals> {
+    let mut totals = Totals::default();
+    for record in reader(layout.separator, export.reader()?).into_byte_records().skip(layout.title_rows + 1) {
+        let record = record?;
+        let cells: Vec<&str> = record.iter().map(|cell| str::from_utf8(cell).unwrap_or("text")).collect();
+        totals.take(digest, record.position().map_or(0, csv::Position::line), &cells);
+    }
+    Ok(totals)
+}
+
 pub fn digest(system: &System, options: &DigestOptions, export: &Export, output: &mut Output) -> Result<Summary> {
     let layout = layout(&export.head()?, &hardrail::tools::digest::columns(&system.guard, options)?)
         .context("the file is empty")?;
@@ -140,7 +180,10 @@ pub fn digest(system: &System, options: &DigestOptions, export: &Export, output:
         reader(layout.separator, export.reader()?).into_byte_records().skip(layout.title_rows).take(1 + SAMPLE_ROWS);
     let opening = opening.map(|record| Ok(cells(&record?))).collect::<Result<Vec<_>>>()?;
     let lean = (layout.separator == b',').then_some(DecimalMark::Point);
-    let digest = hardrail::tools::digest::plan(&system.guard, options, &opening[0], &opening[1..], lean, system)?;
+    let mut digest = hardrail::tools::digest::plan(&system.guard, options, &opening[0], &opening[1..], lean, system)?;
+    if may_have_totals(export, layout)? {
+        digest.skip(totals(&digest, export, layout)?);
+    }
     output.header(digest.columns())?;
 
     let mut rows = reader(layout.separator, export.reader()?);

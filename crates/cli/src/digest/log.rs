@@ -10,10 +10,7 @@ use super::output::{Output, encode};
 use crate::System;
 
 pub fn digest(system: &System, options: &DigestOptions, export: &Export, output: &mut Output) -> Result<Summary> {
-    ensure!(
-        [&options.keep, &options.group_by, &options.sum, &options.mean].iter().all(|columns| columns.is_empty()),
-        "a log has no columns to keep or group by"
-    );
+    ensure!(options.named_columns().next().is_none(), "a log has no columns to keep or group by");
     export.head()?;
     // One redactor reads all the lines, since a private key spans several.
     let (opt_out, mut redactor) =

@@ -14,9 +14,11 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use hardrail::tools::digest::{DecimalMark, DigestOptions, Summary};
 use indicatif::{ProgressBar, ProgressStyle};
+use same_file::Handle;
 
 use crate::args::{DigestArgs, ExportFormat};
-use crate::{Exit, System, input};
+use crate::input::{self, is_same_file};
+use crate::{Exit, System};
 use output::Output;
 
 /// An export that can be read more than once, as UTF-8.
@@ -89,10 +91,11 @@ pub fn digest(system: &System, args: &DigestArgs, json: bool, out: &mut dyn Writ
             .map(|mark| if mark == "comma" { DecimalMark::Comma } else { DecimalMark::Point }),
         opt_out: opt_out.map(|bytes| hardrail_host::decode(&bytes)),
     };
-    let mut output = Output::new(args.output.as_deref(), &args.file, json)?;
+    refuse_overwriting(system, args)?;
+    let mut output = Output::new(args.output.as_deref(), json)?;
     let run = |output: &mut Output| {
         let export = Export::open(args)?;
-        let summary = match args.format.map_or_else(|| guess_format(&args.file, &export, &options), Ok)? {
+        let summary = match args.format.map_or_else(|| guess_format(system, &args.file, &export, &options), Ok)? {
             ExportFormat::Csv => delimited::digest(system, &options, &export, output),
             ExportFormat::Json => json::digest(system, &options, &export, output),
             ExportFormat::Log => log::digest(system, &options, &export, output),
@@ -106,24 +109,39 @@ pub fn digest(system: &System, args: &DigestArgs, json: bool, out: &mut dyn Writ
     Ok(Exit::Fine)
 }
 
-/// A log keeps every column, so nothing is taken for one unless its name says so and no column was asked for.
-fn guess_format(path: &Path, export: &Export, options: &DigestOptions) -> Result<ExportFormat> {
+/// A log keeps every column, so nothing that may be a table is taken for one.
+fn guess_format(system: &System, path: &Path, export: &Export, options: &DigestOptions) -> Result<ExportFormat> {
     let head = export.head()?;
     let mut visible = head.iter().filter(|byte| !byte.is_ascii_whitespace());
     let is_json =
         matches!((visible.next(), visible.next()), (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{' | b']')));
-    let name = path.to_string_lossy().to_ascii_lowercase();
-    let is_log =
-        (name.ends_with(".log") || name.contains(".log.") || name.ends_with(".txt") && !delimited::is_table(&head))
-            && options.keep.is_empty()
-            && options.group_by.is_empty();
-    Ok(if is_log {
-        ExportFormat::Log
-    } else if is_json {
-        ExportFormat::Json
-    } else {
-        ExportFormat::Csv
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let listed: Vec<String> = system.guard.internal().listed_fields().map(str::to_owned).collect();
+    let is_named_so = name.ends_with(".log") || name.contains(".log.");
+    let is_log = match listed.is_empty() {
+        _ if options.tool.is_some() || options.named_columns().next().is_some() => false,
+        true => is_named_so || name.ends_with(".txt") && !is_json && !delimited::is_table(&head),
+        false => is_named_so && !is_json && !delimited::has_any_column(&head, &listed),
+    };
+    Ok(match () {
+        () if is_log => ExportFormat::Log,
+        () if is_json => ExportFormat::Json,
+        () => ExportFormat::Csv,
     })
+}
+
+/// The output takes the place of whatever has its name, which must be nothing that this run or the policy relies on.
+fn refuse_overwriting(system: &System, args: &DigestArgs) -> Result<()> {
+    let Some(output) = &args.output else { return Ok(()) };
+    let is_redirected = || {
+        output.is_file()
+            && Handle::stdin().is_ok_and(|input| Handle::from_path(output).is_ok_and(|output| output == input))
+    };
+    let is_input = if args.file == Path::new("-") { is_redirected() } else { is_same_file(output, &args.file) };
+    anyhow::ensure!(!is_input, "the output would replace the export itself");
+    let is_own = system.own_files().chain(args.opt_out.clone()).any(|file| is_same_file(output, &file));
+    anyhow::ensure!(!is_own, "the output would replace the opt-out list, the policy or a file that it names");
+    Ok(())
 }
 
 fn report(summary: &Summary) {
@@ -136,6 +154,7 @@ fn report(summary: &Summary) {
     }
     for (what, count) in [
         ("Repeated headers and totals skipped", summary.skipped_rows),
+        ("Cells with no figure, left out of sums and means", summary.missing_figures),
         ("Small groups suppressed", summary.suppressed_groups),
     ] {
         if count > 0 {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use hardrail::tools::digest::Summary;
 use tempfile::NamedTempFile;
 
@@ -40,11 +40,7 @@ pub fn encode(row: &[Cow<str>], json: bool, bytes: &mut Vec<u8>) {
 }
 
 impl Output {
-    pub fn new(target: Option<&Path>, source: &Path, json: bool) -> Result<Self> {
-        let same = target
-            .and_then(|target| target.canonicalize().ok())
-            .is_some_and(|target| source.canonicalize().is_ok_and(|source| source == target));
-        ensure!(!same, "the output would replace the export itself");
+    pub fn new(target: Option<&Path>, json: bool) -> Result<Self> {
         let file = match target {
             // Beside the target, so that it can be renamed into place.
             Some(target) => NamedTempFile::new_in(std::path::absolute(target)?.parent().unwrap_or(target))

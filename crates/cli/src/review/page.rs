@@ -20,7 +20,16 @@ fn blocks(review: &Review) -> Vec<Block> {
     let counts = STATUSES.map(|(status, label, _)| format!("{label}: {}.", review.count(status))).join(" ");
     let mut blocks = vec![
         Block::Title(format!("Review of {}", review.agent.as_deref().unwrap_or("an unnamed agent"))),
-        Block::Note(format!("{counts} Owner: {}.", review.owner.as_deref().unwrap_or("not stated"))),
+        Block::Note(format!(
+            "Reviewed on {}. Edition of the rules: {}. Owner: {}.",
+            review.date,
+            review.edition,
+            review.owner.as_deref().unwrap_or("not stated")
+        )),
+        Block::Note(format!(
+            "{counts} Done means that it was tried or found today. Open means that something is missing. What needs a \
+             person cannot be told from the files. Trial calls go to the guard alone, and no tool is run."
+        )),
         Block::Table(
             "Before the first run",
             &["Check", "Status", "Finding", "Next step"],
@@ -86,12 +95,21 @@ pub fn markdown(review: &Review) -> String {
     blocks(review).into_iter().map(render).collect::<Vec<_>>().join("\n")
 }
 
-fn element(name: &str, text: &str) -> String {
+fn escape_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// On a narrow screen each cell stands under the name of its column.
+fn cell((column, text): (&&str, &String)) -> String {
     let class = STATUSES
         .iter()
         .find(|status| status.1 == text)
         .map_or_else(String::new, |status| format!(" class=\"{}\"", status.2));
-    format!("<{name}{class}>{}</{name}>", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+    format!("<td data-label=\"{column}\"{class}>{}</td>", escape_html(text))
+}
+
+fn element(name: &str, text: &str) -> String {
+    format!("<{name}>{}</{name}>", escape_html(text))
 }
 
 pub fn html(review: &Review) -> String {
@@ -111,7 +129,7 @@ pub fn html(review: &Review) -> String {
         Block::Table(title, columns, rows) => {
             let rows: Vec<String> = rows
                 .iter()
-                .map(|row| format!("<tr>{}</tr>\n", all("td", &mut row.iter().map(String::as_str))))
+                .map(|row| format!("<tr>{}</tr>\n", columns.iter().zip(row).map(cell).collect::<String>()))
                 .collect();
             format!(
                 "{}\n<table>\n<thead><tr>{}</tr></thead>\n{}</table>\n",

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 pub use files::scan_files;
-pub use hook::{blocks_pushes, install_hook};
+pub use hook::{hook_state, install_hook, repository_of};
 pub use push::scan_push;
 
 use crate::System;
@@ -64,6 +64,10 @@ impl<'a> Scanner<'a> {
         };
         let listed = listed.lines().filter_map(|line| line.split_whitespace().next()).map(str::to_lowercase);
         Ok(Self { system, allowed: listed.chain(allow.iter().cloned()).collect() })
+    }
+
+    pub fn allowed(&self) -> usize {
+        self.allowed.iter().filter(|fingerprint| !fingerprint.starts_with('#')).count()
     }
 
     /// `piece` is working space.

@@ -15,6 +15,7 @@ pub(super) fn git(args: &[&str]) -> Command {
     command
 }
 
+/// `remote` is the address that the push goes to.
 pub fn scan_push(system: &System, remote: &str) -> Result<Exit> {
     let leaks =
         scan(&Scanner::new(system, &[])?, remote).context("the push is blocked, since it could not be scanned")?;
@@ -42,19 +43,31 @@ fn revisions(remote: &str) -> Result<String> {
             revisions += &format!("^{remote_id}\n");
         }
     }
-    let tracked = git(&["for-each-ref", "--format=^%(objectname)", &format!("refs/remotes/{remote}/")])
-        .stderr(Stdio::inherit())
-        .output()?;
-    ensure!(tracked.status.success(), "git for-each-ref failed");
-    Ok(if sends { revisions + str::from_utf8(&tracked.stdout)? } else { String::new() })
+    Ok(if sends { revisions + &known_to(remote)? } else { String::new() })
+}
+
+/// The objects of this clone that the remote says it has. Tracking branches may be those of another address.
+fn known_to(remote: &str) -> Result<String> {
+    let listing = git(&["ls-remote", "--heads", "--tags", "--", remote]).stdin(Stdio::null()).output()?;
+    // With no answer, nothing is taken to be there.
+    let listing = String::from_utf8_lossy(if listing.status.success() { &listing.stdout } else { &[] });
+    let ids: String = listing.lines().filter_map(|line| Some(line.split_once('\t')?.0.to_owned() + "\n")).collect();
+    let mut check = git(&["cat-file", "--batch-check=^%(objectname)"]);
+    let found = check.env("GIT_NO_LAZY_FETCH", "1").stdin(as_file(&ids)?).stderr(Stdio::inherit()).output()?;
+    ensure!(found.status.success(), "git cat-file failed");
+    Ok(str::from_utf8(&found.stdout)?.split_inclusive('\n').filter(|line| line.starts_with('^')).collect())
+}
+
+fn as_file(text: &str) -> Result<std::fs::File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    file.rewind()?;
+    Ok(file)
 }
 
 fn scan(scanner: &Scanner, remote: &str) -> Result<Vec<Leak>> {
-    let mut input = tempfile::tempfile()?;
-    input.write_all(revisions(remote)?.as_bytes())?;
-    input.rewind()?;
     let mut list = git(&["rev-list", "--objects", "--stdin"])
-        .stdin(input)
+        .stdin(as_file(&revisions(remote)?)?)
         .stdout(Stdio::piped())
         .spawn()
         .context("git could not be started")?;

@@ -59,6 +59,21 @@ impl ArgPath {
         selection
     }
 
+    /// The sum over the values that the path leads to. `None` if one is missing or cannot be measured.
+    pub fn total(&self, args: &Value, measure: impl Fn(&Value) -> Option<Decimal>) -> Option<Decimal> {
+        let selection = self.select(args);
+        let total = selection.values.iter().try_fold(Decimal::ZERO, |total, value| total.checked_add(measure(value)?));
+        total.filter(|_| !selection.has_holes)
+    }
+
+    pub fn last_key(&self) -> &str {
+        self.steps
+            .iter()
+            .rev()
+            .find_map(|step| if let Step::Key(key) = step { Some(&**key) } else { None })
+            .unwrap_or("")
+    }
+
     /// Makes the path lead to `value`.
     pub fn set(&self, args: &mut Value, value: Value) {
         let slot = self.steps.iter().fold(args, |here, step| match step {
@@ -112,25 +127,4 @@ pub(crate) fn leaf_texts(value: &Value) -> Vec<std::borrow::Cow<'_, str>> {
     let mut texts = Vec::new();
     each_leaf(value, &mut |leaf| texts.push(leaf.as_str().map_or_else(|| leaf.to_string().into(), Into::into)));
     texts
-}
-
-/// With no declared count: the longest list, or a `limit` or `count`. `None` if one of those is not a count.
-pub(crate) fn guess_records(value: &Value) -> Option<Decimal> {
-    match value {
-        Value::Array(items) => {
-            items.iter().try_fold(Decimal::from(items.len()), |most, item| Some(most.max(guess_records(item)?)))
-        }
-        Value::Object(fields) => fields.iter().try_fold(Decimal::ZERO, |most, (key, field)| {
-            let is_count = (key.eq_ignore_ascii_case("limit") || key.eq_ignore_ascii_case("count")) && !field.is_null();
-            Some(most.max(if is_count { count(field)? } else { guess_records(field)? }))
-        }),
-        _ => Some(Decimal::ZERO),
-    }
-}
-
-pub(crate) fn count(value: &Value) -> Option<Decimal> {
-    value
-        .as_array()
-        .map(|items| items.len().into())
-        .or_else(|| number(value).filter(|number| number.is_integer() && !number.is_sign_negative()))
 }

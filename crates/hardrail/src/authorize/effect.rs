@@ -1,8 +1,6 @@
-//! What a tool does to the world, declared or guessed from its name.
+//! What a tool does to the world.
 
 use serde::{Deserialize, Serialize};
-
-use crate::text::{among, identifier_words};
 
 /// From least to most dangerous.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
@@ -27,8 +25,6 @@ struct Wording {
     verb: &'static str,
     /// What the agent does when a person must decide.
     instead: &'static str,
-    /// Verbs that begin the names of such tools.
-    tools: &'static str,
 }
 
 const LIST_CHANGES: &str = "List what would change, and let a person approve it.";
@@ -39,80 +35,31 @@ const WORDINGS: [Wording; 9] = [
         name: "read",
         verb: "reads",
         instead: "Say what you want to read and why, and let a person approve it.",
-        tools: "read get list search find lookup look view show describe count check inspect retrieve load preview summarize summarise \
-            stat glob grep ls cat peek compare calculate estimate validate verify",
     },
     Wording {
         effect: Effect::Fetch,
         name: "fetch",
         verb: "fetches",
         instead: "Name the address you want to open, and let a person approve it.",
-        tools: "fetch download browse crawl scrape visit navigate",
     },
-    Wording {
-        effect: Effect::Write,
-        name: "write",
-        verb: "writes",
-        instead: LIST_CHANGES,
-        tools: "write create add append insert draft save log note tag label make new mkdir store record copy",
-    },
-    Wording {
-        effect: Effect::Overwrite,
-        name: "overwrite",
-        verb: "overwrites",
-        instead: LIST_CHANGES,
-        tools: "overwrite update edit set modify change replace merge patch put upsert rename move reset restore revert reschedule assign reassign sync import archive close",
-    },
-    Wording {
-        effect: Effect::Send,
-        name: "send",
-        verb: "sends",
-        instead: "Draft it, and let a person send it.",
-        tools: "send email mail message reply forward notify sms text dm launch broadcast dispatch submit respond",
-    },
+    Wording { effect: Effect::Write, name: "write", verb: "writes", instead: LIST_CHANGES },
+    Wording { effect: Effect::Overwrite, name: "overwrite", verb: "overwrites", instead: LIST_CHANGES },
+    Wording { effect: Effect::Send, name: "send", verb: "sends", instead: "Draft it, and let a person send it." },
     Wording {
         effect: Effect::Publish,
         name: "publish",
         verb: "publishes",
         instead: "Open a draft or a pull request, and let a person publish it.",
-        tools: "publish post tweet share deploy release upload push comment announce",
     },
-    Wording {
-        effect: Effect::Delete,
-        name: "delete",
-        verb: "deletes",
-        instead: LIST_CHANGES,
-        tools: "delete remove drop destroy erase purge wipe clear truncate cancel trash rm unlink discard terminate kill prune",
-    },
-    Wording {
-        effect: Effect::Spend,
-        name: "spend",
-        verb: "spends money",
-        instead: "Stop and report the estimate.",
-        tools: "spend buy pay purchase charge order transfer refund book reserve subscribe withdraw checkout sell trade donate wire",
-    },
+    Wording { effect: Effect::Delete, name: "delete", verb: "deletes", instead: LIST_CHANGES },
+    Wording { effect: Effect::Spend, name: "spend", verb: "spends money", instead: "Stop and report the estimate." },
     Wording {
         effect: Effect::Admin,
         name: "admin",
         verb: "changes permissions",
         instead: "Write the request, and let a person make the change.",
-        tools: "grant revoke invite authorize authorise rotate chmod chown install uninstall enable disable ban promote impersonate",
     },
 ];
-
-/// Verbs that could do anything.
-const OPEN_ENDED: &str = "run execute exec query call invoke eval do apply process handle trigger perform start";
-/// Changing one of these changes who may do what.
-const ACCESS: &str = "permission permissions role roles acl password credential credentials integration integrations admin collaborator collaborators";
-const DEEDS: [(Effect, &str); 3] = [
-    (
-        Effect::Spend,
-        "payment payments payout payouts refund refunds charge charges transfer transfers purchase withdrawal",
-    ),
-    (Effect::Publish, "post posts tweet tweets"),
-    (Effect::Send, "sms"),
-];
-const OUTSIDE: &str = "url urls webpage website web http";
 
 impl Effect {
     pub const ALL: [Self; 9] = [
@@ -151,14 +98,16 @@ impl Effect {
     }
 }
 
-/// A tool may do several things, as `archive_and_notify` does. The empty set means that nothing is known.
+/// A tool may do several things, as `archive_and_notify` does, and not all of them need be known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Effects(u16);
 
 impl Effects {
     pub const GATED_BY_DEFAULT: Self = Self(0b1_1111_1000);
+    /// It may do anything besides.
+    pub const UNKNOWN: Self = Self(1 << Effect::ALL.len());
 
-    pub fn of(effect: Effect) -> Self {
+    pub const fn of(effect: Effect) -> Self {
         Self(1 << effect as u16)
     }
 
@@ -179,40 +128,20 @@ impl Effects {
     }
 
     pub fn worst(self) -> Option<Effect> {
-        self.0.checked_ilog2().map(|index| Effect::ALL[index as usize])
+        self.without(Self::UNKNOWN).0.checked_ilog2().map(|index| Effect::ALL[index as usize])
+    }
+
+    pub fn is_unknown(self) -> bool {
+        self.among(Self::UNKNOWN) == Self::UNKNOWN
+    }
+
+    /// Whether there is nothing among them but these.
+    pub fn is_within(self, effects: &[Effect]) -> bool {
+        effects.iter().fold(self, |rest, effect| rest.without(Self::of(*effect))) == Self::default()
     }
 
     /// Whether the call may change something. One that is not understood may.
     pub fn changes(self) -> bool {
-        self.worst().is_none_or(|worst| worst > Effect::Fetch)
-    }
-
-    pub fn guess(tool: &str) -> Self {
-        let words = identifier_words(tool);
-        let effect_of = |word: &str| {
-            WORDINGS.iter().find(|wording| among(word, wording.tools)).map(|wording| Self::of(wording.effect))
-        };
-        let Some(mut effects) = words.first().and_then(|word| effect_of(word)) else { return Self::default() };
-        for pair in words.windows(2).filter(|pair| among(&pair[0], "and or then") || pair[1] == "replace") {
-            if among(&pair[1], OPEN_ENDED) {
-                return Self::default();
-            }
-            effects = effects.with(effect_of(&pair[1]).unwrap_or_default());
-        }
-        // To create a payment is to pay.
-        let made = words.last().filter(|_| words.len() > 1 && among(&words[0], "create make new"));
-        let deed = DEEDS.iter().find(|deed| made.is_some_and(|made| among(made, deed.1)));
-        effects = effects.with(
-            deed.filter(|_| !words.iter().any(|word| word == "draft")).map(|deed| Self::of(deed.0)).unwrap_or_default(),
-        );
-        let mentions = |nouns| words.iter().any(|word| among(word, nouns));
-        let mentions_keys = words
-            .windows(2)
-            .any(|pair| among(&pair[0], "api access ssh deploy") && among(&pair[1], "key keys token tokens"));
-        match () {
-            () if effects.changes() && (mentions(ACCESS) || mentions_keys) => effects.with(Self::of(Effect::Admin)),
-            () if !effects.changes() && mentions(OUTSIDE) => effects.with(Self::of(Effect::Fetch)),
-            () => effects,
-        }
+        !self.is_within(&[Effect::Read, Effect::Fetch])
     }
 }

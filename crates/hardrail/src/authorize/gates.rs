@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::effect::{Effect, Effects};
+use super::found::currencies;
 use crate::Result;
 use crate::config::{Text, decimal};
 
@@ -13,16 +14,25 @@ pub(crate) struct Gates {
     pub effects: Effects,
     pub records_above: Option<Decimal>,
     pub spending_above: Option<Decimal>,
+    /// That of the sign before that amount, unless the policy names its currency.
+    pub currency: Option<&'static str>,
 }
 
 impl Gates {
-    pub fn new(sentences: &[Text], unattended: &[Text]) -> Result<Self> {
+    pub fn new(sentences: &[Text], unattended: &[Text], currency: Option<&Text>) -> Result<Self> {
         let mut gates = Self::default();
         for sentence in sentences {
             gates.read(sentence).ok_or_else(|| {
                 let forms = format!("write one of:\n  any action on more than N records\n  spending more than N\n  anything that VERB, VERB or VERB ({VERBS})");
                 sentence.error("this gate is not in a form that can be enforced").with_help(forms)
             })?;
+            let signed = sentence.matches(['$', '€', '£']).find_map(currencies::of_sign);
+            // Many countries write `$`.
+            let differs = |named: &str| signed.is_some_and(|code| code != "USD" && !code.eq_ignore_ascii_case(named));
+            if currency.map(|named| named.as_str()).or(gates.currency).is_some_and(differs) {
+                return Err(sentence.error("this gate is in another currency than the rest of the policy"));
+            }
+            gates.currency = gates.currency.or(signed.filter(|_| currency.is_none()));
         }
         let mut lifted = if gates.spending_above.is_some() { Effects::of(Effect::Spend) } else { Effects::default() };
         for verb in unattended {

@@ -1,12 +1,16 @@
 //! What an agent may do.
 
 mod args;
+mod catalogue;
 mod decision;
 mod destinations;
 mod effect;
 mod evaluate;
 mod fields;
+mod found;
 mod gates;
+mod guess;
+mod limits;
 mod opt_out;
 mod paths;
 mod predicate;
@@ -14,37 +18,37 @@ mod schemas;
 pub(crate) mod spec;
 mod tools;
 mod trust;
-
-use std::sync::{Arc, Mutex};
+mod untrusted;
 
 use serde_json::Value;
 
 pub(crate) use args::ArgPath;
+pub(crate) use catalogue::Resolved;
 pub use decision::{Decision, Outcome};
 pub use effect::Effect;
 pub(crate) use effect::Effects;
-pub(crate) use evaluate::{Call, History, Usage};
-pub use opt_out::OptOutList;
-pub(crate) use tools::{Listing, Resolved, Tool};
+pub(crate) use evaluate::{Call, Evaluation, History};
+pub(crate) use found::contacts::{Company, is_contact};
+pub(crate) use limits::Usage;
+pub(crate) use opt_out::OptOutList;
+pub(crate) use tools::{Listing, Tool};
 pub(crate) use trust::{Hashes, Trust};
 
 use crate::config::{Table, Text};
-use crate::host::Host;
 use crate::{Error, ErrorCode, Result};
+use catalogue::Catalogue;
 use fields::Fields;
 use gates::Gates;
+use opt_out::OptOut;
 use predicate::{Predicate, When};
-use spec::{Limits, OptOut, Sections, Untrusted};
-use tools::Catalogue;
+use spec::{Limits, Sections, Untrusted};
 
 pub(crate) struct Policy {
     pub catalogue: Catalogue,
     pub gates: Gates,
     limits: Limits,
     untrusted: Untrusted,
-    opt_out: Option<OptOut>,
-    /// The list's text when it was last read, and the list. It is read on every need, and parsed when it has changed.
-    last_opt_out: Mutex<Option<(String, Arc<OptOutList>)>>,
+    pub opt_out: Option<OptOut>,
     handoffs: Table<Vec<(Text, Predicate)>>,
 }
 
@@ -58,6 +62,12 @@ impl Policy {
                 return Err(name.error(format!("`{}` is described twice", tool.name)));
             }
             tool.describe(description)?;
+            if let Some(argument) = description.currency.as_ref().filter(|_| spec.limits.spend.currency.is_none()) {
+                let help = "set limits.spend.currency to a code such as USD";
+                return Err(argument
+                    .error("the policy names no currency to hold this argument against")
+                    .with_help(help));
+            }
         }
         for condition in spec.conditions {
             catalogue
@@ -85,52 +95,26 @@ impl Policy {
         for (name, fields) in &spec.data.fields {
             catalogue.named(name)?.fields = Some(Fields::new(fields.keys())?);
         }
-        let mut bounds = [&spec.limits.spend, &spec.limits.records]
-            .into_iter()
-            .flat_map(|limit| limit.per_call.iter().chain(&limit.per_session));
-        if let Some(negative) = bounds.find(|bound| bound.value.0.is_sign_negative()) {
-            return Err(negative.error("a limit cannot be negative"));
-        }
+        spec.limits.validate()?;
+        spec.untrusted.vouched_by.known.iter().try_for_each(trust::validate_known)?;
         let mut handoffs = Vec::new();
         for (name, fields) in &spec.untrusted.handoffs {
             handoffs.push((
                 name.clone(),
                 fields
                     .iter()
-                    .map(|(field, test)| Ok((field.clone(), Predicate::new(field, test)?)))
+                    .map(|(field, test)| Ok((field.clone(), Predicate::new(field, test, None)?)))
                     .collect::<Result<_>>()?,
             ));
         }
         Ok(Self {
             catalogue,
-            gates: Gates::new(spec.human_approval_required, spec.unattended)?,
+            gates: Gates::new(spec.human_approval_required, spec.unattended, spec.limits.spend.currency.as_ref())?,
             limits: spec.limits.clone(),
             untrusted: spec.untrusted.clone(),
-            opt_out: spec.opt_out.cloned(),
-            last_opt_out: Mutex::default(),
+            opt_out: spec.opt_out.map(OptOut::new),
             handoffs: handoffs.into_iter().collect(),
         })
-    }
-
-    /// The list, or the reason why it cannot be relied on.
-    pub fn opt_out_list(&self, spec: &OptOut, host: &dyn Host) -> Result<Result<Arc<OptOutList>, &'static str>> {
-        let Some(file) = host.read(&spec.file)? else { return Ok(Err("The opt-out list is missing.")) };
-        if let Some(max_age) = spec.max_age {
-            let now = host.now()?;
-            if file.modified.is_none_or(|modified| now - modified > max_age.seconds as f64) {
-                return Ok(Err("The opt-out list is older than the policy allows, or of unknown age."));
-            }
-        }
-        if file.text.contains('\0') {
-            return Ok(Err("The opt-out list is not a text file."));
-        }
-        let mut last = self.last_opt_out.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let list = last
-            .as_ref()
-            .filter(|last| last.0 == file.text)
-            .map_or_else(|| Arc::new(OptOutList::parse(&file.text)), |last| last.1.clone());
-        *last = Some((file.text, list.clone()));
-        Ok(Ok(list))
     }
 
     /// The errors name no value and no unexpected field: both come from untrusted text.

@@ -3,20 +3,23 @@
 use serde_json::Value;
 
 use super::args::{ArgPath, number};
-use super::destinations::recipients;
+use super::found::contacts::recipients;
 use super::spec::{FactType, Test};
 use crate::Result;
 use crate::config::{Table, Text};
-use crate::text::links::domain;
+use crate::text::links::{DomainPattern, domain};
 use crate::text::regex::{self, Extent, Regex, Search};
-use crate::text::{Window, fold};
+use crate::text::{Window, among, fold};
 
 /// `None` when the value is mistyped, or differs from the test only in a way that a tool might ignore.
 type Truth = Option<bool>;
 
 pub(crate) struct Predicate {
     test: Test,
-    regex: Option<Regex>,
+    /// As written, and as a tool that ignores letter case and line ends would take it.
+    regex: Option<(Regex, Regex)>,
+    domain_in: Option<Vec<DomainPattern>>,
+    domain_not_in: Option<Vec<DomainPattern>>,
 }
 
 fn equals(value: &Value, expected: &Value) -> Truth {
@@ -43,19 +46,47 @@ fn is_among(value: &Value, members: &[Value]) -> Truth {
     }
 }
 
-fn has_domain(value: &Value, domains: &[Text]) -> Truth {
+fn has_domain(value: &Value, domains: &[DomainPattern]) -> Truth {
     let answer = |recipient: &str| {
         let found = domain(recipient)?;
-        let listed = || domains.iter().map(|listed| listed.trim_start_matches('@').to_lowercase());
-        let is_listed = listed().any(|listed| listed == found);
-        (is_listed || !listed().any(|listed| found.ends_with(&format!(".{listed}")))).then_some(is_listed)
+        let is_listed = domains.iter().any(|listed| listed.matches(&found));
+        (is_listed || !domains.iter().any(|listed| listed.is_akin_to(&found))).then_some(is_listed)
     };
     let answers = recipients(value.as_str()?).into_iter().map(answer).collect::<Option<Vec<bool>>>()?;
     answers.first().copied().filter(|first| answers.iter().all(|answer| answer == first))
 }
 
+/// Refuses text that is compared letter for letter, but was plainly meant as something else.
+fn validate_literal(name: &Text, text: &str, is_pattern: bool) -> Result<()> {
+    let reference = text.trim_start_matches(['$', '{', ' ']).split_once('.');
+    let has_wildcard = ["*.", "*@"].iter().any(|lead| text.starts_with(lead))
+        || ["/*", "-*", "_*", ".*"].iter().any(|tail| text.ends_with(tail));
+    if reference.is_some_and(|(source, _)| among(source, "fact facts arg args")) {
+        Err(name.error(format!("`{name}` would be compared with the text `{text}`, and not with its value")).with_help(
+            "a test takes fixed values; let the host compare the two, and supply the answer as a boolean fact",
+        ))
+    } else if has_wildcard && !is_pattern {
+        Err(name
+            .error(format!("in `{text}` the `*` would be no wildcard"))
+            .with_help("use domain_in, or a regex in `matches`"))
+    } else {
+        Ok(())
+    }
+}
+
+fn is_of_type(value: &Value, fact: Option<FactType>) -> bool {
+    matches!(
+        (fact, value),
+        (None, _)
+            | (Some(FactType::Boolean), Value::Bool(_))
+            | (Some(FactType::Number), Value::Number(_))
+            | (Some(FactType::String), Value::String(_))
+    )
+}
+
 impl Predicate {
-    pub fn new(name: &Text, test: &Test) -> Result<Self> {
+    /// `fact` is the declared type of what it tests, if that is a fact.
+    pub fn new(name: &Text, test: &Test, fact: Option<FactType>) -> Result<Self> {
         let Test { is, one_of, not_in, above, below, domain_in, domain_not_in, matches } = test;
         let lists = [
             one_of.as_ref().map(Vec::len),
@@ -70,38 +101,60 @@ impl Predicate {
                 .error(format!("`{name}` has nothing to test"))
                 .with_help("give it is, in, not_in, above, below, domain_in, domain_not_in or matches"));
         }
-        if is
-            .iter()
-            .chain(one_of.iter().flatten())
-            .chain(not_in.iter().flatten())
-            .any(|value| value.is_null() || value.is_array() || value.is_object())
-        {
+        let values = || is.iter().chain(one_of.iter().flatten()).chain(not_in.iter().flatten());
+        let patterns = || domain_in.iter().chain(domain_not_in).flatten().chain(matches);
+        values().filter_map(Value::as_str).try_for_each(|text| validate_literal(name, text, false))?;
+        patterns().try_for_each(|text| validate_literal(name, text, true))?;
+        if values().any(|value| value.is_null() || value.is_array() || value.is_object()) {
             return Err(name
                 .error(format!("`{name}` can be compared only with text, a number, true or false"))
                 .with_help("text that starts with # needs quotes"));
+        }
+        let implied = [above.or(*below).map(|_| Value::from(0)), patterns().next().map(|_| Value::from(""))];
+        if !values().chain(implied.iter().flatten()).all(|value| is_of_type(value, fact)) {
+            return Err(name
+                .error(format!("`{name}` is tested against another type than `facts` gives it"))
+                .with_help("write true or false for a boolean, and put quotes around digits that are text"));
         }
         if above.zip(*below).is_some_and(|(above, below)| above >= below) {
             return Err(name.error(format!("`{name}` can never be both above and below these numbers")));
         }
         let compile = |pattern: &Text| {
-            regex::parse_whole(pattern)
-                .and_then(|hir| Regex::for_whole_values(&hir))
-                .map_err(|error| error.at(pattern.place))
+            let build = |is_loose| regex::parse_whole(pattern, is_loose).and_then(|hir| Regex::for_whole_values(&hir));
+            build(false).and_then(|exact| Ok((exact, build(true)?))).map_err(|error| error.at(pattern.place))
         };
-        Ok(Self { test: test.clone(), regex: matches.as_ref().map(compile).transpose()? })
+        let domains = |listed: &Option<Vec<Text>>| {
+            let one = |text: &Text| {
+                let error = || {
+                    text.error(format!("`{text}` is not a domain"))
+                        .with_help("write it like acme.example or *.acme.example")
+                };
+                DomainPattern::parse(text).ok_or_else(error)
+            };
+            listed.as_ref().map(|all| all.iter().map(one).collect::<Result<Vec<_>>>()).transpose()
+        };
+        Ok(Self {
+            test: test.clone(),
+            regex: matches.as_ref().map(compile).transpose()?,
+            domain_in: domains(domain_in)?,
+            domain_not_in: domains(domain_not_in)?,
+        })
     }
 
     pub fn answer(&self, value: &Value) -> Truth {
         let test = &self.test;
-        // A match on part of the value is enough to worry about, but not enough to rely on.
-        let matches = |regex: &Regex| {
+        // A match on a part, or in another spelling, is enough to worry about, but not enough to rely on.
+        let matches = |(regex, loose): &(Regex, Regex)| {
             let text = value.as_str()?;
-            let partly =
-                || Search::default().next(regex, Window::whole(text.as_bytes()), Extent::Unbounded) != Ok(None);
+            let is_in = |text: &str| {
+                Search::default().next(loose, Window::whole(text.as_bytes()), Extent::Unbounded) != Ok(None)
+            };
+            let tidied = || fold::skeleton(text).split_whitespace().collect::<Vec<_>>().join(" ");
+            let partly = || is_in(text) || (!text.is_ascii() || text.contains(char::is_whitespace)) && is_in(&tidied());
             if regex.matches_whole(text) {
                 Some(true)
             } else {
-                (!partly() && text.len() as u64 <= regex::REACH).then_some(false)
+                (text.len() as u64 <= regex::REACH && !partly()).then_some(false)
             }
         };
         let answers = [
@@ -110,8 +163,8 @@ impl Predicate {
             test.not_in.as_ref().map(|members| is_among(value, members).map(|is_member| !is_member)),
             test.above.map(|bound| number(value).map(|number| number > bound.0)),
             test.below.map(|bound| number(value).map(|number| number < bound.0)),
-            test.domain_in.as_ref().map(|domains| has_domain(value, domains)),
-            test.domain_not_in.as_ref().map(|domains| has_domain(value, domains).map(|is_listed| !is_listed)),
+            self.domain_in.as_ref().map(|domains| has_domain(value, domains)),
+            self.domain_not_in.as_ref().map(|domains| has_domain(value, domains).map(|is_listed| !is_listed)),
             self.regex.as_ref().map(matches),
         ];
         answers.into_iter().flatten().try_fold(true, |all, answer| Some(answer? && all))
@@ -145,7 +198,7 @@ impl When {
                         .with_help(format!("write `arg.{name}` or `fact.{name}`")));
                 }
             };
-            Ok((path, fact, Predicate::new(name, test)?))
+            Ok((path, fact, Predicate::new(name, test, fact)?))
         };
         Ok(Self { tests: tests.iter().map(compile).collect::<Result<_>>()? })
     }
@@ -156,7 +209,7 @@ impl When {
 
     /// Each input, whether it is a fact, and values on either side of its test.
     pub fn probes(&self) -> impl Iterator<Item = (&ArgPath, bool, Vec<Value>)> {
-        self.tests.iter().map(|(path, fact, Predicate { test, .. })| {
+        self.tests.iter().map(|(path, fact, Predicate { test, domain_in, domain_not_in, .. })| {
             let listed = test
                 .is
                 .iter()
@@ -169,12 +222,11 @@ impl When {
                 .iter()
                 .flat_map(|bound| [*bound, bound + 1.0, bound - 1.0, bounds.iter().sum::<f64>() / 2.0])
                 .map(Value::from);
-            let addresses = test
-                .domain_in
+            let addresses = domain_in
                 .iter()
-                .chain(&test.domain_not_in)
-                .filter_map(|domains| Some(format!("a@{}", domains.first()?.trim_start_matches('@')).into()));
-            let others = [false.into(), true.into(), "a@other.example".into(), 0.into(), 1.into()];
+                .chain(domain_not_in)
+                .filter_map(|domains| Some(format!("a@{}", domains.first()?.example()).into()));
+            let others = [false.into(), true.into(), "a@other.example".into(), 0.into(), 1.into(), "x".into()];
             (path, fact.is_some(), listed.chain(numbers).chain(addresses).chain(others).collect())
         })
     }
@@ -187,17 +239,11 @@ impl When {
     fn answers(&self, args: &Value, facts: &Value) -> Result<Vec<Vec<bool>>, &str> {
         let answers = self.tests.iter().map(|(path, fact, predicate)| {
             let selection = path.select(if fact.is_some() { facts } else { args });
-            let is_typed = |value: &Value| {
-                matches!(
-                    (fact, value),
-                    (None, _)
-                        | (Some(FactType::Boolean), Value::Bool(_))
-                        | (Some(FactType::Number), Value::Number(_))
-                        | (Some(FactType::String), Value::String(_))
-                )
-            };
-            let answers: Option<Vec<bool>> =
-                selection.values.iter().map(|value| predicate.answer(value).filter(|_| is_typed(value))).collect();
+            let answers: Option<Vec<bool>> = selection
+                .values
+                .iter()
+                .map(|value| predicate.answer(value).filter(|_| is_of_type(value, *fact)))
+                .collect();
             answers.filter(|_| !selection.has_holes).ok_or(path.written.as_str())
         });
         answers.collect()

@@ -44,6 +44,9 @@ sections! {
         pub records: Option<Text>,
         /// The money that the call spends.
         pub amount: Option<Text>,
+        /// The argument with the currency of that money, which must then be `limits.spend.currency`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub currency: Option<Text>,
         /// Destinations: addresses, phone numbers, channels, accounts.
         pub to: Vec<Text>,
         /// Text that must pass every compliance rule.
@@ -51,6 +54,9 @@ sections! {
         pub paths: Vec<Text>,
         /// Arguments in which placeholders are restored even inside a link, a fetch or a publish.
         pub restore: Vec<Text>,
+        /// Arguments that are plain data, though they may look like destinations, paths, records or a labelled secret.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub plain: Vec<Text>,
     }
 
     /// Hard stops, which no approval lifts.
@@ -65,6 +71,9 @@ sections! {
     pub(crate) struct Limit {
         pub per_call: Option<Spanned<Amount>>,
         pub per_session: Option<Spanned<Amount>>,
+        /// For `spend`: the code, such as USD, of every amount in the policy. A call in any other is denied.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub currency: Option<Text>,
     }
 
     #[derive(Copy, PartialEq)]
@@ -90,7 +99,7 @@ sections! {
         /// The domain of an address or a link.
         pub domain_in: Option<Vec<Text>>,
         pub domain_not_in: Option<Vec<Text>>,
-        /// A regular expression.
+        /// A regular expression. A match in another letter case, or on a part, triggers a condition.
         pub matches: Option<Text>,
     }
 

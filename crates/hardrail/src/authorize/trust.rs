@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use super::args::leaf_texts;
 use crate::config::Text;
 use crate::text::SharedMap;
-use crate::text::links::domain;
+use crate::text::links::{DomainPattern, domain};
 
 /// A number in prose with fewer digits than this could be anything.
 const MIN_DIGITS: usize = 6;
@@ -70,6 +70,15 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
 
 fn is_short_number(text: &str) -> bool {
     !text.contains(char::is_alphabetic) && text.matches(char::is_numeric).count() < MIN_DIGITS
+}
+
+pub(super) fn validate_known(known: &Text) -> crate::Result<()> {
+    match known.contains('*') && DomainPattern::parse(known).is_none() {
+        true => Err(known
+            .error("only a domain may have a wildcard")
+            .with_help("write it like *.acme.example or @acme.example")),
+        false => Ok(()),
+    }
 }
 
 impl Trust {
@@ -135,12 +144,12 @@ impl Trust {
     pub fn vouches(&self, destination: &str, known: &[Text]) -> bool {
         let hash = self.hash(destination);
         let is_address = destination.contains('@') && !destination.contains("://");
-        let is_known = |known: &Text| match known.strip_prefix('@') {
-            _ if plain(known) == plain(destination) => true,
-            Some(listed) => {
-                is_address && !destination.contains(['%', '!']) && domain(destination) == Some(listed.to_lowercase())
-            }
-            None => domain(destination).is_some_and(|domain| domain == plain(known)),
+        let is_known = |known: &Text| {
+            let is_for_addresses = known.contains('@');
+            let is_covered =
+                || domain(destination).zip(DomainPattern::parse(known)).is_some_and(|(at, known)| known.matches(&at));
+            plain(known) == plain(destination)
+                || (!is_for_addresses || is_address && !destination.contains(['%', '!'])) && is_covered()
         };
         let is_several_words = || destination.contains(' ') && tokens(destination).eq(destination.split(' '));
         self.returned.contains(&hash)

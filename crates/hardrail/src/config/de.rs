@@ -5,6 +5,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess
 use serde::forward_to_deserialize_any;
 
 use super::node::{Content, Node};
+use super::slips::has_bullet;
 use super::table::SORTED;
 use super::values::SPANNED;
 use crate::{Error, Result};
@@ -153,6 +154,9 @@ impl<'de> Deserializer<'de> for &'de Node {
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let items = match &self.content {
             Content::List(items) => items,
+            Content::Scalar { text, quoted: false } if has_bullet(text) => {
+                return Err(self.mismatch("a list").with_help("start each item with a plain hyphen and a space"));
+            }
             // `deny: delete, merge` must not become one name that matches nothing.
             Content::Scalar { text, quoted } if *quoted || !text.contains([',', ';']) => std::slice::from_ref(self),
             Content::Scalar { .. } => {

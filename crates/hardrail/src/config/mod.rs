@@ -2,14 +2,16 @@
 
 mod de;
 mod node;
+mod slips;
 mod table;
 mod values;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub(crate) use slips::without_curly_quotes;
 pub(crate) use table::Table;
-pub(crate) use values::{Amount, Date, Duration, Spanned, Text, civil_date, decimal};
+pub(crate) use values::{Amount, Date, Duration, Period, Spanned, Text, civil_date, decimal};
 
 use crate::error::Place;
 use crate::limits::MAX_POLICY;

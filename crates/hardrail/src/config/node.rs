@@ -5,6 +5,7 @@ use std::rc::Rc;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span};
 use serde_json::Value;
 
+use super::slips;
 use crate::error::Place;
 use crate::limits::{MAX_DEPTH, MAX_POLICY, admit_value, too_deep};
 use crate::text::{Map, Set, among};
@@ -104,9 +105,10 @@ impl Node {
         let is_json =
             source.trim_start().starts_with('{') && serde_json::from_str::<serde::de::IgnoredAny>(source).is_ok();
         let source = if is_json { json_as_yaml(source) } else { source.to_owned() };
-        let mut open: Vec<(Vec<Node>, usize, Place)> = Vec::new();
+        // The lists and maps that have begun: their nodes, their anchor, their place, and whether it is a list.
+        let mut open: Vec<(Vec<Node>, usize, Place, bool)> = Vec::new();
         let mut anchors: Map<usize, Node> = Map::default();
-        let mut root = None;
+        let (mut root, characters) = (None, if is_json { Vec::new() } else { source.chars().collect() });
         for event in Parser::new_from_str(&source) {
             let (event, span) = event.map_err(|error| syntax_error(&error, &source))?;
             let place = place(span);
@@ -121,6 +123,13 @@ impl Node {
                 Event::Scalar(text, style, anchor, _) => {
                     let quoted = style != ScalarStyle::Plain;
                     let is_null = !quoted && matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
+                    if !quoted && !is_json {
+                        let (range, is_item) =
+                            (span.start.index()..span.end.index(), open.last().is_some_and(|open| open.3));
+                        slips::refuse(&text, &characters, range, is_item).map_err(|error| error.at(Some(place)))?;
+                    }
+                    let inner = if quoted { &text } else { slips::without_curly_quotes(&text) };
+                    let (quoted, text) = (quoted || inner.len() < text.len(), inner);
                     (
                         Self::new(
                             if is_null { Content::Null } else { Content::Scalar { text: text.into(), quoted } },
@@ -134,11 +143,11 @@ impl Node {
                     if open.len() >= MAX_DEPTH {
                         return Err(too_deep().at(Some(place)));
                     }
-                    open.push((Vec::new(), anchor, place));
+                    open.push((Vec::new(), anchor, place, matches!(event, Event::SequenceStart(..))));
                     continue;
                 }
                 Event::SequenceEnd | Event::MappingEnd => {
-                    let Some((nodes, anchor, place)) = open.pop() else { continue };
+                    let Some((nodes, anchor, place, _)) = open.pop() else { continue };
                     let content =
                         if event == Event::MappingEnd { mapping(nodes)? } else { Content::List(nodes.into()) };
                     (Self::new(content, Some(place))?, anchor)

@@ -168,6 +168,33 @@ impl fmt::Display for Duration {
     }
 }
 
+/// How long something is kept, such as `30d` or `1y`.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "String"))]
+#[serde(try_from = "String")]
+pub(crate) struct Period(pub Duration);
+
+impl TryFrom<String> for Period {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').trim().to_ascii_lowercase();
+        match unit.as_str() {
+            "m" => Err(
+                "`m` could mean minutes or months; write months in days, as 180d, and minutes in full, as 6 minutes",
+            ),
+            _ if unit.starts_with("mo") => Err("months differ in length; write them in days, as 180d"),
+            _ => Duration::try_from(text).map(Self),
+        }
+    }
+}
+
+impl fmt::Display for Period {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 /// A calendar day in UTC, written year first: `2027-06-30`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "String"))]

@@ -101,11 +101,16 @@ pub(crate) fn key(engines: &Engines) -> Result<Option<&str>> {
     }
 }
 
+/// After a crash, a file system may leave zeros in place of what was being written.
+fn opens_record(text: &[u8]) -> bool {
+    text.iter().zip(b"{\"v\":").all(|(byte, opening)| byte == opening || *byte == 0)
+}
+
 /// Adds an event to a log whose end, from before its last whole line, is `tail`.
 pub fn continue_log(key: Option<&str>, tail: &[u8], mut event: Event) -> Result<Tail> {
     let (lines, unfinished) = tail.split_at(memchr::memrchr(b'\n', tail).map_or(0, |newline| newline + 1));
-    let is_torn = serde_json::from_str::<Link>(&String::from_utf8_lossy(unfinished)).is_err()
-        && unfinished.iter().zip(b"{\"v\":").all(|(byte, opening)| byte == opening || *byte == 0);
+    let is_torn =
+        serde_json::from_str::<Link>(&String::from_utf8_lossy(unfinished)).is_err() && opens_record(unfinished);
     let (remove, kept) = if is_torn { (unfinished.len() as u64, lines) } else { (0, tail) };
     if remove > 0 {
         event.0.insert("torn_bytes_removed".into(), remove.into());
@@ -142,7 +147,7 @@ pub fn seal(key: Option<&str>, event: &Event, last: Option<&str>) -> Result<Stri
 pub struct Fault {
     /// Counted from 1.
     pub line: u64,
-    /// `edited`, `removed`, `reordered` or `cut`.
+    /// `edited`, `removed`, `reordered`, `cut` or `empty`.
     pub kind: &'static str,
     pub message: String,
 }
@@ -199,10 +204,11 @@ impl<'a> Verifier<'a> {
         }
         let (kind, message) = match link {
             None if text.is_empty() => return Ok(()),
-            None if !line.ends_with('\n') => {
+            None if !line.ends_with('\n') && opens_record(text.as_bytes()) => {
                 self.result.torn_tail = true;
                 return Ok(());
             }
+            None if expected == 1 => ("edited", "this is no audit log, or its first record was edited".to_owned()),
             None => ("edited", format!("record {expected} was edited: it can no longer be read")),
             Some(link) if link.v > VERSION => {
                 return Err(Error::input(format!(
@@ -255,6 +261,9 @@ impl<'a> Verifier<'a> {
                 self.result.records
             );
             self.result.fault = Some(Fault { line: self.lines + 1, kind: "cut", message });
+        }
+        if self.result.fault.is_none() && self.result.records == 0 && !self.result.torn_tail {
+            self.result.fault = Some(Fault { line: 1, kind: "empty", message: "the log holds no record".to_owned() });
         }
         Verification { intact: self.result.fault.is_none(), ..self.result }
     }

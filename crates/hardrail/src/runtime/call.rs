@@ -3,17 +3,15 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::engines::Engines;
-use super::exit::{Destination, Exit, Memory, Refusal};
-use crate::authorize::{Call, Decision, Effect, Effects, History, Outcome, Policy, Tool, Usage};
+use super::inspector::Inspector;
+use crate::authorize::{Call, Decision, Effect, Effects, Evaluation, History, Outcome, Policy, Usage};
 use crate::host::Host;
 use crate::limits::admit_value;
 use crate::redact::vault::{Entry, Vault};
 use crate::text::fold::{self, Class};
-use crate::text::links::Medium;
-use crate::text::{among, identifier_words};
 use crate::{Error, Result};
 
 /// A tool call as the model asked for it, and what the host knows about it.
@@ -72,7 +70,7 @@ impl Engines {
             admit_value(value)?;
         }
         let tool = self.loaded.policy.catalogue.resolve(request.tool);
-        let effects = tool.as_ref().map_or(Effects::default(), |tool| {
+        let mut effects = tool.as_ref().map_or(Effects::default(), |tool| {
             tool.effects.with(
                 request
                     .hint
@@ -84,14 +82,15 @@ impl Engines {
         let (mut args, mut usage, mut notes) = (Cow::Borrowed(request.args), None, Vec::new());
         let mut decision = match (Policy::refusal(tool.as_deref()), tool.as_deref()) {
             (None, Some(tool)) => {
-                let mut inspector = Inspector::new(self, vault, tool, effects);
-                match inspector.inspect(request.args) {
+                let mut inspector = Inspector::new(self, vault, history.map(|history| &history.trust), tool, effects);
+                match inspector.arguments(request.args) {
                     Err(denial) => *denial,
                     Ok(restored) => {
                         (args, notes) = (restored.map_or(args, Cow::Owned), inspector.notes);
                         let call = Call { tool, effects, args: &args, facts: request.facts, history, host };
-                        usage = history.map(|_| call.usage());
-                        self.loaded.policy.evaluate(&call)?
+                        let Evaluation { decision, effects: all, usage: taken } = self.loaded.policy.evaluate(&call)?;
+                        (effects, usage) = (all, history.map(|_| taken));
+                        decision
                     }
                 }
             }
@@ -125,128 +124,4 @@ fn preview(tool: &str, args: &Value) -> Result<String> {
         }
     }
     Ok(preview)
-}
-
-/// Walks the strings of a call's arguments, or of a request that is no call.
-pub(super) struct Inspector<'a, 'v> {
-    engines: &'a Engines,
-    vault: &'a Vault,
-    tool: &'a Tool,
-    effects: Effects,
-    keys: Vec<&'v str>,
-    judges_words: bool,
-    /// What the vault must note if the arguments go out.
-    pub notes: Vec<Entry>,
-}
-
-/// The restored form of something, if it differs; or the denial.
-type Inspected<T> = Result<Option<T>, Box<Decision>>;
-
-impl<'a, 'v> Inspector<'a, 'v> {
-    pub fn new(engines: &'a Engines, vault: &'a Vault, tool: &'a Tool, effects: Effects) -> Self {
-        Self { engines, vault, tool, effects, keys: Vec::new(), judges_words: true, notes: Vec::new() }
-    }
-
-    pub fn ignoring_words(self) -> Self {
-        Self { judges_words: false, ..self }
-    }
-
-    pub fn inspect(&mut self, value: &'v Value) -> Inspected<Value> {
-        let mut changed: Option<Value> = None;
-        match value {
-            Value::String(text) => return Ok(self.string(text, false)?.map(Value::String)),
-            Value::Array(items) => {
-                for (index, item) in items.iter().enumerate() {
-                    if let Some(restored) = self.inspect(item)? {
-                        changed.get_or_insert_with(|| value.clone())[index] = restored;
-                    }
-                }
-            }
-            Value::Object(fields) => {
-                let mut rebuilt: Option<Map<String, Value>> = None;
-                for (index, (key, field)) in fields.iter().enumerate() {
-                    self.keys.push(key);
-                    let is_name =
-                        key.len() <= 16 && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-                    let (new_key, restored) =
-                        (if is_name { None } else { self.string(key, true)? }, self.inspect(field)?);
-                    self.keys.pop();
-                    if rebuilt.is_some() || new_key.is_some() || restored.is_some() {
-                        let earlier =
-                            || fields.iter().take(index).map(|(key, field)| (key.clone(), field.clone())).collect();
-                        let (key, field) =
-                            (new_key.unwrap_or_else(|| key.clone()), restored.unwrap_or_else(|| field.clone()));
-                        // Two spellings of one key would lose a field.
-                        if rebuilt.get_or_insert_with(earlier).insert(key, field).is_some() {
-                            return Err(refused(Refusal::Mangled));
-                        }
-                    }
-                }
-                changed = rebuilt.map(Value::Object);
-            }
-            _ => {}
-        }
-        Ok(changed)
-    }
-
-    /// Restores placeholders where that is safe, refuses secrets, and judges the words that go to people.
-    fn string(&mut self, text: &str, is_key: bool) -> Inspected<String> {
-        let memory = Memory { redactor: &self.engines.redactor, vault: self.vault };
-        let is_text = !is_key && self.tool.text.iter().any(|path| path.covers(&self.keys));
-        let is_message = is_text || self.effects.has(Effect::Send) || self.effects.has(Effect::Publish);
-        let mut exit = Exit::argument(self.destination(text, is_message), memory, text, is_key);
-        if let Some(refusal) = exit.refusal {
-            return Err(refused(refusal));
-        }
-        let restored = exit.restored(text);
-        if memory.redactor.holds_secret(&restored) {
-            let instead = "Leave it out: the tool reads its own keys from its environment.";
-            return Err(Decision::deny("secret", "An argument holds a secret.", instead).into());
-        }
-        let is_field_name = is_key && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
-        if is_message && !is_field_name && self.judges_words {
-            self.judge_wording(text, &restored, &exit, is_text)?;
-        }
-        self.notes.append(&mut exit.notes);
-        Ok(if let Cow::Owned(restored) = restored { Some(restored) } else { None })
-    }
-
-    fn destination(&self, text: &str, is_message: bool) -> Destination {
-        let names_address = |key: &&str| {
-            identifier_words(key)
-                .last()
-                .is_some_and(|word| among(word, "url urls uri link links href src endpoint webhook"))
-        };
-        match () {
-            () if self.tool.restore.iter().any(|path| path.covers(&self.keys)) => Destination::Trusted,
-            () if self.effects.has(Effect::Fetch) || self.effects.has(Effect::Publish) => Destination::Public,
-            () if !self.vault.is_empty()
-                && text.contains([':', '/'])
-                && self.keys.last().is_some_and(names_address) =>
-            {
-                Destination::Tool(Medium::Address)
-            }
-            () => Destination::Tool(if is_message { Medium::Page } else { Medium::Data }),
-        }
-    }
-
-    /// Any violation counts in a `text` argument. Elsewhere only a forbidden phrase does: a subject needs no notice.
-    fn judge_wording(&self, written: &str, restored: &str, exit: &Exit, is_text: bool) -> Result<(), Box<Decision>> {
-        let mut matcher = self.engines.loaded.checker.search(restored);
-        matcher.hits.retain(|hit| is_text || !hit.is_trigger);
-        if matcher.hits.is_empty() && !is_text {
-            return Ok(());
-        }
-        let verdict = self.engines.verdict_on(written, exit, self.vault, &mut matcher);
-        let Some(violation) = verdict.violations.iter().find(|violation| is_text || violation.end > 0) else {
-            return Ok(());
-        };
-        let reason = format!("An argument breaks a compliance rule. {}", violation.message);
-        Err(Decision::deny(violation.rule.clone(), reason, verdict.instruction.clone().unwrap_or_default()).into())
-    }
-}
-
-pub(super) fn refused(refusal: Refusal) -> Box<Decision> {
-    let (reason, instead) = refusal.words();
-    Decision::deny("placeholder", reason, instead).into()
 }

@@ -9,6 +9,7 @@ pub(crate) mod engines;
 mod exit;
 mod file;
 pub(crate) mod guard;
+mod inspector;
 mod load_error;
 mod local;
 pub(crate) mod notices;

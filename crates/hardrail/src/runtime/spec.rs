@@ -8,7 +8,7 @@ use crate::authorize::spec::{
     Condition, Data, Description, FactType, Limits, OptOut, Routine, Sections, ToolGroup, Untrusted,
 };
 use crate::check::language::spec::Compliance;
-use crate::config::{Date, Duration, Spanned, Table, Text, sections};
+use crate::config::{Date, Duration, Period, Spanned, Table, Text, sections};
 use crate::redact::Redaction;
 
 /// The newest format of the policy file.
@@ -45,7 +45,7 @@ sections! {
         pub data: Data,
         pub vendors: Vec<Vendor>,
         /// How long the files in each folder are kept.
-        pub retention: Table<Duration>,
+        pub retention: Table<Period>,
         pub audit: Option<Audit>,
         pub review: ReviewFacts,
         /// Calls that `hardrail test` decides.
@@ -73,7 +73,7 @@ sections! {
         pub name: String,
         /// Whether it trains on the inputs.
         pub trains: Option<bool>,
-        pub keeps: Option<Duration>,
+        pub keeps: Option<Period>,
         pub region: Option<String>,
         /// Where the data processing agreement is.
         pub agreement: Option<String>,
@@ -91,7 +91,11 @@ sections! {
         pub owner: Option<String>,
         /// Where it is written how to revoke the agent's key.
         pub revoke_key: Option<String>,
+        /// The day on which counsel read the review.
         pub counsel_seen: Option<Date>,
+        /// The edition of the rules that they read, as the review prints it.
+        #[serde(skip_serializing)]
+        pub counsel_saw: Option<String>,
     }
 
     #[cfg_attr(feature = "schema", schemars(rename = "CallExample"))]

@@ -54,9 +54,9 @@ pub(crate) fn parse(pattern: &str, ignore_case: bool) -> Result<Hir> {
     Ok(hir)
 }
 
-/// For a test on one value: `^` and `$` match at its ends.
-pub(crate) fn parse_whole(pattern: &str) -> Result<Hir> {
-    parse_with(&mut TranslatorBuilder::new(), pattern, false)
+/// For a test on one value: `^` and `$` match at its ends. A loose one ignores letter case, and matches on any line.
+pub(crate) fn parse_whole(pattern: &str, is_loose: bool) -> Result<Hir> {
+    parse_with(TranslatorBuilder::new().multi_line(is_loose).dot_matches_new_line(is_loose), pattern, is_loose)
 }
 
 fn parse_with(translator: &mut TranslatorBuilder, pattern: &str, ignore_case: bool) -> Result<Hir> {

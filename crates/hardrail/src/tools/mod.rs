@@ -6,3 +6,4 @@ pub mod review;
 #[cfg(feature = "schema")]
 pub mod schema;
 pub mod selftest;
+mod trials;

@@ -3,10 +3,11 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::trials::Setting;
 use crate::authorize::Listing;
 use crate::config::Table;
 use crate::redact::OneWay;
-use crate::{Effect, Guard, Host, Request, Result, SessionOptions};
+use crate::{Effect, Guard, Host, Request, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,14 +36,17 @@ pub struct Guess {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct TestReport {
+    /// The policy's own examples that hold.
     pub passed: usize,
+    /// Those of the packs, which say nothing of the policy's own rules.
+    pub passed_in_packs: usize,
     pub failures: Vec<Failure>,
     pub guessed_effects: Vec<Guess>,
 }
 
 impl TestReport {
-    fn count(&mut self, failure: Option<Failure>) {
-        self.passed += usize::from(failure.is_none());
+    fn count(&mut self, is_own: bool, failure: Option<Failure>) {
+        *if is_own { &mut self.passed } else { &mut self.passed_in_packs } += usize::from(failure.is_none());
         self.failures.extend(failure);
     }
 }
@@ -50,7 +54,8 @@ impl TestReport {
 /// Each example call is decided in a fresh session. Nothing is recorded.
 pub fn run(guard: &Guard, host: &dyn Host) -> Result<TestReport> {
     let mut report = TestReport { guessed_effects: guard.guessed_effects(), ..TestReport::default() };
-    for rule in &guard.engines.loaded.checker.written_rules(&guard.engines.loaded.spec.compliance)? {
+    let checker = &guard.engines.loaded.checker;
+    for (index, rule) in checker.written_rules(&guard.engines.loaded.spec.compliance)?.iter().enumerate() {
         for (drafts, must_fire, kind) in
             [(&rule.examples.fail, true, FailureKind::Miss), (&rule.examples.pass, false, FailureKind::FalseAlarm)]
         {
@@ -58,28 +63,22 @@ pub fn run(guard: &Guard, host: &dyn Host) -> Result<TestReport> {
                 let verdict = guard.check(draft)?;
                 let fired =
                     verdict.violations.iter().chain(&verdict.warnings).any(|violation| violation.rule == *rule.id);
-                report.count((fired != must_fire).then(|| Failure {
-                    kind,
-                    subject: rule.id.value.clone(),
-                    detail: guard.engines.redactor.redact(draft, &mut OneWay).into_owned(),
-                }));
+                report.count(
+                    index >= checker.built_in,
+                    (fired != must_fire).then(|| Failure {
+                        kind,
+                        subject: rule.id.value.clone(),
+                        detail: guard.engines.redactor.redact(draft, &mut OneWay).into_owned(),
+                    }),
+                );
             }
         }
     }
     let object =
         |table: &Table<Value>| table.iter().map(|(key, value)| (key.value.clone(), value.clone())).collect::<Value>();
     for example in &guard.engines.loaded.spec.examples {
-        let mut session = guard.session(
-            SessionOptions {
-                seed: guard.fingerprint().to_owned(),
-                routine: example.routine.clone(),
-                ..SessionOptions::default()
-            },
-            host,
-        )?;
-        if example.after_untrusted {
-            session.mark_untrusted(host)?;
-        }
+        let setting = Setting { routine: example.routine.as_deref(), after_untrusted: example.after_untrusted };
+        let mut session = guard.trial_session(setting, host)?;
         let decision = session
             .authorize(Request::new(&example.tool, &object(&example.args)).with_facts(&object(&example.facts)), host)?;
         let detail = format!(
@@ -89,11 +88,14 @@ pub fn run(guard: &Guard, host: &dyn Host) -> Result<TestReport> {
             decision.rule,
             decision.reason
         );
-        report.count((decision.outcome != example.expect).then(|| Failure {
-            kind: FailureKind::WrongOutcome,
-            subject: example.tool.clone(),
-            detail,
-        }));
+        report.count(
+            true,
+            (decision.outcome != example.expect).then(|| Failure {
+                kind: FailureKind::WrongOutcome,
+                subject: example.tool.clone(),
+                detail,
+            }),
+        );
     }
     Ok(report)
 }
@@ -108,6 +110,11 @@ impl Guard {
             .tools
             .iter()
             .filter(|tool| tool.is_guessed && tool.listing != Listing::Deny);
-        tools.map(|tool| Guess { tool: tool.name.clone(), effect: tool.effects.worst() }).collect()
+        tools
+            .map(|tool| Guess {
+                tool: tool.name.clone(),
+                effect: tool.effects.worst().filter(|_| !tool.effects.is_unknown()),
+            })
+            .collect()
     }
 }

@@ -66,7 +66,7 @@ fn every_pack_passes_its_own_examples() {
     let help = Guard::new("compliance: {packs: [unheard-of]}").err().unwrap().help.clone().unwrap();
     for pack in help.trim_start_matches("expected one of: ").split(", ") {
         let report = hardrail::tools::selftest::run(&guard(json!({"compliance": {"packs": [pack]}})), &NoHost).unwrap();
-        assert!(report.failures.is_empty() && report.passed >= 2, "{pack}: {:#?}", report.failures);
+        assert!(report.failures.is_empty() && report.passed_in_packs >= 2, "{pack}: {:#?}", report.failures);
     }
 }
 

@@ -25,6 +25,10 @@ impl Program {
             rules.extend(pack.rules);
             pack_digests.push(pack.digest);
         }
+        if spec.disclaimer != Compliance::default().disclaimer && rules.iter().all(|rule| rule.id != DISCLAIMER) {
+            let help = "add the finance pack, or write a rule of your own with `require`";
+            return Err(spec.disclaimer.error("no rule of these packs requires this disclaimer").with_help(help));
+        }
         let own = select(spec, &mut rules, &all_packs)?;
         let built_in = rules.len();
 

@@ -1,5 +1,6 @@
 //! The rule language: a phrase is its own words, plus `<list>`, `(this|that)`, `(optional)?` and ` ... ` for a gap.
 
+use crate::config::without_curly_quotes;
 use crate::{Error, Result};
 
 const DEFAULT_GAP: u8 = 4;
@@ -21,7 +22,8 @@ pub(crate) fn parse(phrase: &str) -> Result<Vec<Part>> {
     if phrase.len() > 4096 {
         return Err(Error::policy("this phrase is longer than a rule may match"));
     }
-    let parts = sequence(phrase.trim(), 0)?;
+    // A word processor makes one character of the three dots.
+    let parts = sequence(&without_curly_quotes(phrase.trim()).replace(" … ", " ... "), 0)?;
     if matches!(parts.first(), Some(Part::Gap(_))) || matches!(parts.last(), Some(Part::Gap(_))) {
         return Err(Error::policy("a gap must stand between two words"));
     }

@@ -10,6 +10,7 @@ use super::scan::Scan;
 use crate::Result;
 use crate::config::{Table, Text};
 use crate::redact::kind::{self, BUILT_IN, Kind, LITERAL, MAX_NAME, Span};
+use crate::text::links::DomainPattern;
 use crate::text::regex::{self, Regex};
 use crate::text::{Set, Window};
 
@@ -37,6 +38,7 @@ pub(crate) struct Redactor {
     /// A bit for each built-in kind that is switched off.
     disabled: u8,
     kept: Arc<Set<String>>,
+    kept_domains: Arc<[DomainPattern]>,
     pub(crate) patterns: Vec<(Arc<Regex>, Kind)>,
     /// Each is several times as long as the next. Adding a value so sorts few others, and a search has few lists.
     pub(crate) names: Vec<Arc<Literals>>,
@@ -56,11 +58,31 @@ fn canonical(value: &str) -> String {
         .collect()
 }
 
+/// The domain, if this entry of `keep` stands for every address at one.
+fn kept_domain(value: &Text, spec: &Redaction) -> Result<Option<DomainPattern>> {
+    let is_a_value = !spec.patterns.is_empty() || !spec.values.is_empty() || !value.ends_with(char::is_alphabetic);
+    match DomainPattern::parse(value) {
+        Some(domain) if value.starts_with(['@', '*', '.']) => Ok(Some(domain)),
+        Some(_) if !is_a_value && !value.contains(char::is_numeric) => {
+            Err(value.error("a domain is never hidden").with_help("to keep every address at it, put `@` before it"))
+        }
+        None if value.starts_with(['@', '*']) && value.contains('*') || value.contains("*@") => Err(value
+            .error("only a domain may have a wildcard")
+            .with_help("write it like @acme.example or *.acme.example")),
+        _ => Ok(None),
+    }
+}
+
 impl Redactor {
     pub fn new(spec: &Redaction) -> Result<Self> {
         let mut redactor = Self {
             kind_names: BUILT_IN.map(String::from).into(),
             kept: Arc::new(spec.keep.iter().map(|value| canonical(value)).collect()),
+            kept_domains: spec
+                .keep
+                .iter()
+                .filter_map(|value| kept_domain(value, spec).transpose())
+                .collect::<Result<_>>()?,
             ..Self::default()
         };
         if let Some(kinds) = &spec.kinds {
@@ -169,8 +191,8 @@ impl Redactor {
             return false;
         }
         let value = canonical(&String::from_utf8_lossy(value));
-        self.kept.contains(&value)
-            || kind == Kind::EMAIL && value.find('@').is_some_and(|sign| self.kept.contains(&value[sign..]))
+        let is_at_kept_domain = |(_, domain): (&str, &str)| self.kept_domains.iter().any(|kept| kept.matches(domain));
+        self.kept.contains(&value) || kind == Kind::EMAIL && value.split_once('@').is_some_and(is_at_kept_domain)
     }
 
     /// The findings of a whole text, in order and without overlaps.

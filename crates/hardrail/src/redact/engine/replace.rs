@@ -62,6 +62,14 @@ impl Redactor {
         spans
     }
 
+    /// Whether the key makes a secret of the value, whatever `kinds` says.
+    pub fn is_labelled_secret(&self, key: &Key, text: &str) -> bool {
+        key.may_mark_secret()
+            && !text.is_empty()
+            && (key.marks_secret(text) && !self.keeps(Kind::SECRET, text.as_bytes())
+                || key.is_header && self.holds_secret(&format!("{}: {text}", key.text())))
+    }
+
     pub fn redact_labelled<'a>(&self, key: &Key, text: &'a str, replace: &mut dyn Replace) -> Cow<'a, str> {
         replace.replace(self, text, self.find_labelled(key, text))
     }
@@ -78,11 +86,10 @@ impl Redactor {
                 }
             }
             Value::Array(items) => {
-                let redact = |item: &Value| match item.as_array().map(Vec::as_slice) {
-                    // Headers often come as pairs of a name and a value.
-                    Some([Value::String(name), value]) if Key::new(name).is_header => {
-                        let name_shown = self.redact_value(key, &item[0], replace);
-                        vec![name_shown, self.redact_value(&Key::new(name), value, replace)].into()
+                let redact = |item: &Value| match Key::of_header_pair(item) {
+                    Some((header, value)) => {
+                        vec![self.redact_value(key, &item[0], replace), self.redact_value(&header, value, replace)]
+                            .into()
                     }
                     _ => self.redact_value(key, item, replace),
                 };
@@ -90,14 +97,7 @@ impl Redactor {
             }
             Value::Object(fields) => {
                 let (mut redacted, mut repeats) = (Map::with_capacity(fields.len()), 1);
-                // In `{"name": "DB_PASSWORD", "value": "..."}` the label is a sibling.
-                let sibling = ["name", "key", "Name", "Key"].iter().find_map(|name| fields.get(*name)?.as_str());
                 for (name, field) in fields {
-                    let label = match name.as_str() {
-                        "value" | "Value" | "number" | "values" => sibling.unwrap_or(key.text()),
-                        "old" | "new" | "current" | "confirm" => key.text(),
-                        _ => name,
-                    };
                     let hidden_name = self.redact(name, replace);
                     let mut unique = hidden_name.to_string();
                     // Two keys that become the same placeholder must both survive.
@@ -107,7 +107,7 @@ impl Redactor {
                         repeats += 1;
                         unique = format!("{hidden_name} ({repeats})");
                     }
-                    redacted.insert(unique, self.redact_value(&Key::new(label), field, replace));
+                    redacted.insert(unique, self.redact_value(&key.of_field(name, fields), field, replace));
                 }
                 redacted.into()
             }

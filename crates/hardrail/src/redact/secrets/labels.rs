@@ -1,5 +1,7 @@
 //! What a name such as `DB_PASSWORD` or `apiKey` says of the value that it labels.
 
+use serde_json::{Map, Value};
+
 use super::formats::PUBLIC_PREFIXES;
 use super::shape::{is_random, is_stand_in, is_uuid, is_wordy};
 use crate::redact::anchors::is_stem;
@@ -130,6 +132,27 @@ impl Key {
         let is_header =
             label.is_some() && text.contains('-') || has_stem && among(text, "cookie set-cookie authorization");
         Self { text: text.to_owned(), label, is_header }
+    }
+
+    /// The label of a field of the object that stands under this key.
+    pub fn of_field(&self, name: &str, fields: &Map<String, Value>) -> Self {
+        // In `{"name": "DB_PASSWORD", "value": "..."}` the label is a sibling.
+        let sibling = || ["name", "key", "Name", "Key"].iter().find_map(|name| fields.get(*name)?.as_str());
+        Self::new(match name {
+            "value" | "Value" | "number" | "values" => sibling().unwrap_or(&self.text),
+            "old" | "new" | "current" | "confirm" => &self.text,
+            _ => name,
+        })
+    }
+
+    /// Headers often come as pairs of a name and a value.
+    pub fn of_header_pair(item: &Value) -> Option<(Self, &Value)> {
+        let [Value::String(name), value] = item.as_array()?.as_slice() else { return None };
+        Some((Self::new(name), value)).filter(|(key, _)| key.is_header)
+    }
+
+    pub fn may_mark_secret(&self) -> bool {
+        self.label.is_some() || self.is_header
     }
 
     pub fn text(&self) -> &str {

@@ -10,9 +10,10 @@ use crate::limits::admit_value;
 use crate::redact::LITERAL;
 use crate::redact::vault::{Origin, Placeholder};
 use crate::runtime::audit;
-use crate::runtime::call::{Assessment, Inspector, Request, refused};
+use crate::runtime::call::{Assessment, Request};
 use crate::runtime::engines::Loaded;
 use crate::runtime::exit::Refusal;
+use crate::runtime::inspector::{Inspector, refused};
 use crate::text::parse_json;
 use crate::{Error, ErrorCode, Result};
 
@@ -108,8 +109,9 @@ impl Conversation {
 
     /// Only placeholders and secrets count here: the words are judged with the call.
     fn inspected(&mut self, tool: &Tool, value: &Value) -> Result<Value, Box<Decision>> {
-        let mut inspector = Inspector::new(&self.engines, &self.vault, tool, tool.effects).ignoring_words();
-        let (restored, notes) = (inspector.inspect(value)?, inspector.notes);
+        let mut inspector =
+            Inspector::new(&self.engines, &self.vault, Some(&self.history.trust), tool, tool.effects).ignoring_words();
+        let (restored, notes) = (inspector.arguments(value)?, inspector.notes);
         self.add_notes(notes);
         Ok(restored.unwrap_or_else(|| value.clone()))
     }

@@ -77,3 +77,40 @@ pub(crate) fn domain(destination: &str) -> Option<String> {
     (!is_ambiguous && host.contains('.') && host.chars().all(|c| c.is_alphanumeric() || c == '.' || c == '-'))
         .then(|| host.to_lowercase())
 }
+
+/// A domain as a policy writes it. `*.acme.example` stands for its subdomains.
+#[derive(Clone)]
+pub(crate) struct DomainPattern {
+    name: String,
+    is_wildcard: bool,
+}
+
+impl DomainPattern {
+    /// It may be written as a link with no path, or after `@` or `*@`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.split_once("://").map_or(text, |(_, rest)| rest).trim().trim_end_matches('/');
+        let text = text.strip_prefix("*@").or(text.strip_prefix('@')).unwrap_or(text);
+        let below = text.strip_prefix("*.").or(text.strip_prefix('.'));
+        let name = below.unwrap_or(text).trim_end_matches('.').to_lowercase();
+        let is_name = |label: &str| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-');
+        (name.split('.').all(is_name) && (below.is_some() || name.contains('.')))
+            .then(|| Self { name, is_wildcard: below.is_some() })
+    }
+
+    fn is_above(&self, domain: &str) -> bool {
+        domain.strip_suffix(&self.name).is_some_and(|rest| rest.ends_with('.'))
+    }
+
+    pub fn matches(&self, domain: &str) -> bool {
+        if self.is_wildcard { self.is_above(domain) } else { domain == self.name }
+    }
+
+    /// Whether the author may have meant this one too: a subdomain of a plain domain, or the domain of a wildcard.
+    pub fn is_akin_to(&self, domain: &str) -> bool {
+        domain == self.name || self.is_above(domain)
+    }
+
+    pub fn example(&self) -> String {
+        format!("{}{}", if self.is_wildcard { "www." } else { "" }, self.name)
+    }
+}

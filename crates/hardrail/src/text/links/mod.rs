@@ -9,7 +9,7 @@ mod html;
 mod json;
 mod markdown;
 
-pub(crate) use hosts::domain;
+pub(crate) use hosts::{DomainPattern, domain};
 
 use super::Starved;
 use super::escapes::unescaped;

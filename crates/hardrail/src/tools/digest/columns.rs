@@ -1,6 +1,6 @@
 //! Finds columns by name, and tells from a name whether a column identifies a person.
 
-use crate::text::{among, fold, identifier_words};
+use crate::text::{Map, among, fold, identifier_words};
 use crate::{Error, Result};
 
 const NAMES: &str = "name names firstname lastname fullname surname forename nickname first last given family middle username user \
@@ -31,19 +31,33 @@ pub(super) fn identity(column: &str) -> Option<&'static str> {
         .or((has(NAMES) && !has(NOT_NAMES)).then_some("name"))
 }
 
-/// Whether two column names are the same but for letter case, accents, spacing and underscores.
-pub fn same_column(a: &str, b: &str) -> bool {
-    let letters = |name: &str| fold::skeleton(name).replace([' ', '_', '-', '\n'], "");
-    letters(a) == letters(b)
+/// A column's name without its letter case, accents, spacing and underscores.
+pub fn column_key(name: &str) -> String {
+    fold::skeleton(name).replace([' ', '_', '-', '\n'], "")
 }
 
-/// `shown` are the columns as an error may list them.
-pub(super) fn find(name: &str, header: &[String], shown: &dyn Fn() -> String) -> Result<usize> {
-    let matches: Vec<usize> = (0..header.len()).filter(|&index| same_column(&header[index], name)).collect();
-    let exact: Vec<usize> = matches.iter().copied().filter(|&index| header[index].trim() == name.trim()).collect();
-    match (&matches[..], &exact[..]) {
-        ([index], _) | (_, [index]) => Ok(*index),
-        ([], _) => Err(Error::input(format!("there is no column `{name}`")).with_help(shown())),
-        _ => Err(Error::input(format!("more than one column is called `{name}`")).with_help("rename one of them")),
+/// The columns of an export, by name.
+pub(super) struct Header<'a> {
+    names: &'a [String],
+    indexes: Map<String, Vec<usize>>,
+}
+
+impl<'a> Header<'a> {
+    pub fn new(names: &'a [String]) -> Self {
+        let mut indexes: Map<String, Vec<usize>> = Map::default();
+        names.iter().enumerate().for_each(|(index, name)| indexes.entry(column_key(name)).or_default().push(index));
+        Self { names, indexes }
+    }
+
+    /// `shown` are the columns as an error may list them.
+    pub fn find(&self, name: &str, shown: &dyn Fn() -> String) -> Result<usize> {
+        let matches = self.indexes.get(&column_key(name)).map_or(&[][..], Vec::as_slice);
+        let exact: Vec<usize> =
+            matches.iter().copied().filter(|&index| self.names[index].trim() == name.trim()).collect();
+        match (matches, &exact[..]) {
+            ([index], _) | (_, [index]) => Ok(*index),
+            ([], _) => Err(Error::input(format!("there is no column `{name}`")).with_help(shown())),
+            _ => Err(Error::input(format!("more than one column is called `{name}`")).with_help("rename one of them")),
+        }
     }
 }

@@ -30,6 +30,7 @@ pub struct Tally {
     pub(super) opted_out: u64,
     pub(super) skipped: u64,
     pub(super) changed_cells: u64,
+    pub(super) missing_figures: u64,
     groups: BTreeMap<Vec<String>, Group>,
 }
 
@@ -55,6 +56,7 @@ impl Tally {
     pub fn merge(&mut self, other: Self) -> Result<()> {
         (self.rows, self.opted_out) = (self.rows + other.rows, self.opted_out + other.opted_out);
         (self.skipped, self.changed_cells) = (self.skipped + other.skipped, self.changed_cells + other.changed_cells);
+        self.missing_figures += other.missing_figures;
         other.groups.into_iter().try_for_each(|(key, group)| self.add(key, group.count, group.totals.into_iter()))
     }
 

@@ -4,22 +4,24 @@ mod columns;
 mod groups;
 mod mentions;
 mod numbers;
+mod opt_out;
 mod records;
+mod totals;
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use columns::same_column;
+pub use columns::column_key;
 pub use groups::Tally;
 pub use numbers::DecimalMark;
+pub use opt_out::{OptOut, opt_out};
 pub use records::{Fields, Table, of_records};
+pub use totals::{Totals, may_be_total};
 
-use crate::authorize::OptOutList;
 use crate::redact::{Key, OneWay};
-use crate::text::among;
-use crate::{Error, ErrorCode, Guard, Host, Result};
+use crate::text::{Map, Set};
+use crate::{Error, Guard, Host, Result};
 use groups::Statistic;
 use mentions::Mentions;
 
@@ -45,15 +47,23 @@ pub struct DigestOptions {
     pub opt_out: Option<String>,
 }
 
+impl DigestOptions {
+    pub fn named_columns(&self) -> impl Iterator<Item = &String> + Clone {
+        [&self.keep, &self.group_by, &self.sum, &self.mean].into_iter().flatten()
+    }
+}
+
 /// What a digest left out or changed.
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "DigestSummary"))]
 pub struct Summary {
     pub rows: u64,
     pub opted_out_rows: u64,
-    /// Repeated headers, and lines of totals.
+    /// Repeated headers, lines of totals, and a count of rows at the end.
     pub skipped_rows: u64,
     pub redacted_cells: u64,
+    /// Cells such as `n/a`, which no sum or mean includes.
+    pub missing_figures: u64,
     pub suppressed_groups: u64,
     pub dropped_columns: Vec<String>,
 }
@@ -78,26 +88,13 @@ pub struct Digest {
     min_group: Option<u64>,
     lean: Option<DecimalMark>,
     opt_out: OptOut,
+    total_lines: Set<u64>,
     output_columns: Vec<String>,
-}
-
-/// The opt-out lists that apply to a digest.
-pub struct OptOut(Vec<Arc<OptOutList>>);
-
-impl OptOut {
-    fn lists(&self, value: &str) -> bool {
-        self.0.iter().any(|list| list.lists(value))
-    }
-
-    /// Whether free text mentions the address or the number of someone who opted out.
-    pub fn is_mentioned(&self, guard: &Guard, text: &str) -> bool {
-        !self.0.is_empty() && guard.engines.redactor.contacts(text).any(|contact| self.lists(contact))
-    }
 }
 
 /// The columns that an export must have for these options.
 pub fn columns(guard: &Guard, options: &DigestOptions) -> Result<Vec<String>> {
-    let named = [&options.keep, &options.group_by, &options.sum, &options.mean].into_iter().flatten().cloned();
+    let named = options.named_columns().cloned();
     if named.clone().next().is_some() && options.tool.is_none() {
         return Ok(named.collect());
     }
@@ -110,25 +107,6 @@ pub fn columns(guard: &Guard, options: &DigestOptions) -> Result<Vec<String>> {
         _ => Err(Error::input("name one tool of the policy's data.fields, or the columns to keep")
             .suggest(options.tool.as_deref().unwrap_or_default(), fields.keys().map(|tool| tool.as_str()))),
     }
-}
-
-/// A list that the policy names and that is missing or stale is an error.
-pub fn opt_out(guard: &Guard, options: &DigestOptions, host: &dyn Host) -> Result<OptOut> {
-    let own = guard
-        .engines
-        .loaded
-        .spec
-        .opt_out
-        .as_ref()
-        .map(|spec| guard.engines.loaded.policy.opt_out_list(spec, host))
-        .transpose()?;
-    let own = own.transpose().map_err(|reason| Error::new(ErrorCode::MissingResource, reason))?;
-    if options.opt_out.as_ref().is_some_and(|list| list.contains('\0')) {
-        return Err(Error::input("the opt-out list is not a text file"));
-    }
-    Ok(OptOut(
-        own.into_iter().chain(options.opt_out.as_deref().map(|list| Arc::new(OptOutList::parse(list)))).collect(),
-    ))
 }
 
 /// `sample` is the first `SAMPLE_ROWS` rows. `lean` is the decimal mark that the file's format suggests.
@@ -151,9 +129,10 @@ pub fn plan(
         }
         format!("the columns are: {}", header.iter().map(|name| name.trim()).collect::<Vec<_>>().join(", "))
     };
+    let by_name = columns::Header::new(header);
     let find = |names: &[String]| {
-        let mut indexes = names.iter().map(|name| columns::find(name, header, &listing)).collect::<Result<Vec<_>>>()?;
-        let mut seen = crate::text::Set::default();
+        let mut indexes = names.iter().map(|name| by_name.find(name, &listing)).collect::<Result<Vec<_>>>()?;
+        let mut seen = Set::default();
         indexes.retain(|index| seen.insert(*index));
         Ok::<_, Error>(indexes)
     };
@@ -162,16 +141,17 @@ pub fn plan(
     if kept.is_empty() {
         return Err(Error::input("name the columns to keep").with_help(listing()));
     }
+    let spellings: Map<String, &String> = wanted.iter().rev().map(|name| (column_key(name), name)).collect();
     let describe = |(index, name): (usize, &String)| {
         let cells = sample
             .iter()
             .filter_map(move |row| row.get(index))
             .map(|cell| cell.trim())
-            .filter(|cell| !cell.is_empty() && *cell != name.trim());
+            .filter(|cell| !numbers::is_missing(cell) && *cell != name.trim());
         let (evidence, identity) = (numbers::evidence(cells.clone()), columns::identity(name));
         let is_numeric = evidence.is_ok() && identity.is_none() && cells.clone().next().is_some();
         // The name as it was asked for, so that the export's own spelling does not show in the digest.
-        let shown = wanted.iter().find(|wanted| same_column(wanted, name)).unwrap_or(name);
+        let shown = spellings.get(&column_key(name)).unwrap_or(&name);
         Column {
             name: redactor.redact(shown.trim(), &mut OneWay).into_owned(),
             key: Key::new(name),
@@ -186,11 +166,12 @@ pub fn plan(
         return Err(Error::input("a smallest group size needs a column to group by"));
     }
     let shown = if is_grouped { find(&options.group_by)? } else { kept.clone() };
+    let is_shown: Set<usize> = shown.iter().copied().collect();
     let mut statistics: Vec<(usize, Statistic)> =
         find(&options.sum)?.into_iter().map(|index| (index, Statistic::Sum)).collect();
     statistics.extend(find(&options.mean)?.into_iter().map(|index| (index, Statistic::Mean)));
     if statistics.is_empty() {
-        let numeric = kept.iter().filter(|index| columns[**index].is_numeric && !shown.contains(index));
+        let numeric = kept.iter().filter(|index| columns[**index].is_numeric && !is_shown.contains(index));
         statistics = numeric.flat_map(|&index| [(index, Statistic::Sum), (index, Statistic::Mean)]).collect();
     }
     let figures = statistics.iter().map(|(index, statistic)| {
@@ -207,11 +188,12 @@ pub fn plan(
         identifying: columns
             .iter()
             .enumerate()
-            .filter(|(index, _)| !shown.contains(index))
+            .filter(|(index, _)| !is_shown.contains(index))
             .filter_map(|(index, column)| Some((index, column.identity?)))
             .collect(),
         min_group: is_grouped.then_some(options.min_group),
         opt_out: opt_out(guard, options, host)?,
+        total_lines: Set::default(),
         columns,
         shown,
         statistics,
@@ -222,6 +204,11 @@ pub fn plan(
 impl Digest {
     pub fn columns(&self) -> &[String] {
         &self.output_columns
+    }
+
+    /// Leaves out the lines that turned out to be totals.
+    pub fn skip(&mut self, totals: Totals) {
+        self.total_lines = totals.lines();
     }
 
     /// Takes rows, each with the line number for errors. Unless the digest is grouped, it emits those that stay.
@@ -246,12 +233,15 @@ impl Digest {
             cells.resize(self.columns.len(), "");
             if cells.iter().all(|cell| cell.is_empty()) {
                 continue;
-            } else if self.is_furniture(&cells) {
+            } else if self.is_furniture(&cells) || self.total_lines.contains(&line) {
                 tally.skipped += 1;
                 continue;
             }
             tally.rows += 1;
-            if self.is_opted_out(&cells) {
+            if self
+                .opt_out
+                .covers(cells.iter().zip(&self.columns).map(|(cell, column)| (*cell, column.identity.is_some())))
+            {
                 tally.opted_out += 1;
                 continue;
             }
@@ -268,7 +258,7 @@ impl Digest {
             let figures = self
                 .statistics
                 .iter()
-                .map(|&(index, _)| self.figure(&self.columns[index], cells[index], line))
+                .map(|&(index, _)| self.figure(&self.columns[index], cells[index], line, tally))
                 .collect::<Result<Vec<_>>>()?;
             tally.add(output.drain(..).map(Cow::into_owned).collect(), 1, figures.into_iter())?;
         }
@@ -277,42 +267,34 @@ impl Digest {
 
     /// Emits the groups, if the digest is grouped.
     pub fn finish(&self, tally: Tally, emit: &mut dyn FnMut(&[Cow<str>])) -> Summary {
-        let is_used =
-            |index: &usize| self.shown.contains(index) || self.statistics.iter().any(|statistic| statistic.0 == *index);
+        let used: Set<usize> =
+            self.statistics.iter().map(|statistic| statistic.0).chain(self.shown.iter().copied()).collect();
         Summary {
             rows: tally.rows,
             opted_out_rows: tally.opted_out,
             skipped_rows: tally.skipped,
             redacted_cells: tally.changed_cells,
+            missing_figures: tally.missing_figures,
             suppressed_groups: tally.emit(&self.statistics, self.min_group.unwrap_or(0), emit),
             dropped_columns: (0..self.columns.len())
-                .filter(|index| !is_used(index))
+                .filter(|index| !used.contains(index))
                 .map(|index| self.columns[index].name.clone())
                 .filter(|name| !name.is_empty())
                 .collect(),
         }
     }
 
-    /// The header again, or a line of totals: its label, and nothing else but numbers.
+    /// The header again, or what a database's console prints around its rows: a rule, and `(2 rows)`.
     fn is_furniture(&self, cells: &[&str]) -> bool {
         let is_header =
             cells.len() > 1 && cells.iter().zip(&self.columns).all(|(cell, column)| *cell == column.key.text().trim());
-        let label = cells[0].trim_end_matches(':');
-        let is_label = (5..=11).contains(&label.len())
-            && matches!(label.as_bytes()[0] | 0x20, b't' | b's' | b'g')
-            && (among(label, "total totals totaux summe gesamt subtotal") || label.eq_ignore_ascii_case("grand total"));
+        let is_count =
+            cells[0].strip_prefix('(').and_then(|rest| rest.split_once(" row")).is_some_and(|(count, rest)| {
+                count.parse::<u64>().is_ok() && rest.ends_with(')') && cells[1..].iter().all(|cell| cell.is_empty())
+            });
         is_header
-            || is_label
-                && cells[1..].iter().any(|cell| cell.is_empty())
-                && cells[1..].iter().all(|cell| !cell.contains(char::is_alphabetic))
-    }
-
-    fn is_opted_out(&self, cells: &[&str]) -> bool {
-        let is_listed = |(cell, column): (&&str, &Column)| {
-            let is_contact = column.identity.is_some() || cell.starts_with(['+', '0', '(']) && !column.is_numeric;
-            is_contact && self.opt_out.lists(cell) || self.opt_out.is_mentioned(&self.guard, cell)
-        };
-        !self.opt_out.0.is_empty() && cells.iter().zip(&self.columns).any(is_listed)
+            || is_count
+            || cells[0].starts_with("--") && cells.iter().all(|cell| cell.bytes().all(|byte| b"-+".contains(&byte)))
     }
 
     fn cell<'a>(&self, column: &Column, cell: &'a str, mentions: &Mentions, tally: &mut Tally) -> Cow<'a, str> {
@@ -333,10 +315,19 @@ impl Digest {
         if hidden.contains('\r') { hidden.replace("\r\n", "\n").into() } else { hidden }
     }
 
-    fn figure(&self, column: &Column, cell: &str, line: u64) -> Result<(rust_decimal::Decimal, u64)> {
+    fn figure(
+        &self,
+        column: &Column,
+        cell: &str,
+        line: u64,
+        tally: &mut Tally,
+    ) -> Result<(rust_decimal::Decimal, u64)> {
         let refuse = |cause: &str| Error::input(format!("line {line}: the cell in `{}` {cause}", column.name));
         match cell {
-            "" => Ok(Default::default()),
+            _ if numbers::is_missing(cell) => {
+                tally.missing_figures += u64::from(!cell.is_empty());
+                Ok(Default::default())
+            }
             // The sum of a group of one would be the value itself.
             _ if !self.guard.engines.redactor.find_labelled(&column.key, cell).is_empty() => {
                 Err(refuse("is personal data, which cannot be added up"))

@@ -3,6 +3,8 @@
 use rust_decimal::Decimal;
 use serde::Deserialize;
 
+use crate::text::among;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -36,6 +38,14 @@ pub(super) fn plain(cell: &str, mark: DecimalMark) -> Option<String> {
             .chain(fraction.chars())
             .collect()
     })
+}
+
+/// Whether the cell says that there is no figure.
+pub(super) fn is_missing(cell: &str) -> bool {
+    cell.len() <= 8
+        && !cell.contains(char::is_numeric)
+        && (!cell.contains(char::is_alphabetic)
+            || among(cell, r"n/a #n/a n.a. na <na> nan null none nil \n unknown tbd k.a. n/d n.d."))
 }
 
 /// The mark that some of these cells can only be read with. `Err` if they are not all numbers with one mark.

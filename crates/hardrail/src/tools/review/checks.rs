@@ -1,133 +1,107 @@
-//! The nine checks before a first run, and the five questions on personal data.
+//! The nine checks before a first run.
 
-use super::{Item, Repository, Status, is_generic};
+use super::permissions::Permission;
+use super::tables::list;
+use super::{Hook, Inquiry, Item, Log, Status, is_generic};
+use crate::authorize::Tool;
 use crate::authorize::spec::Afterwards;
-use crate::authorize::{Effects, Tool};
-use crate::{Effect, Guard, Host, Result};
+use crate::tools::trials::Setting;
+use crate::{Effect, Outcome, Result};
 
 /// A status, an answer, and the next step unless it is done.
-struct Finding(Status, String, Option<String>);
+pub(super) struct Finding(Status, String, Option<String>);
 
-fn done(answer: impl Into<String>) -> Finding {
+pub(super) fn done(answer: impl Into<String>) -> Finding {
     Finding(Status::Done, answer.into(), None)
 }
 
-fn open(answer: impl Into<String>, next_step: impl Into<String>) -> Finding {
+pub(super) fn open(answer: impl Into<String>, next_step: impl Into<String>) -> Finding {
     Finding(Status::Open, answer.into(), Some(next_step.into()))
 }
 
-fn person(answer: impl Into<String>, next_step: &str) -> Finding {
+pub(super) fn person(answer: impl Into<String>, next_step: impl Into<String>) -> Finding {
     Finding(Status::NeedsPerson, answer.into(), Some(next_step.into()))
 }
 
-fn items<const N: usize>(findings: [(&'static str, Finding); N]) -> Vec<Item> {
+pub(super) fn items<const N: usize>(findings: [(&'static str, Finding); N]) -> Vec<Item> {
     findings.map(|(name, Finding(status, answer, next_step))| Item { name, status, answer, next_step }).into()
 }
 
 fn names<'a>(tools: impl Iterator<Item = &'a Tool>) -> Option<String> {
-    Some(tools.map(|tool| tool.name.as_str()).collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty())
+    Some(list(tools.map(|tool| &tool.name))).filter(|names| !names.is_empty())
 }
 
-impl Repository {
-    fn has(&self, document: &str) -> bool {
-        document.contains("://") || self.documents.contains(document)
+impl Inquiry<'_> {
+    pub(super) fn checks(&self) -> Result<Vec<Item>> {
+        Ok(items([
+            ("Secrets", self.secrets()),
+            ("Keys", self.keys()),
+            ("Data in", self.data_in()),
+            ("Redaction", self.redaction()),
+            ("Tools", self.tools()),
+            ("Untrusted content", self.untrusted_content()?),
+            ("Human gates", self.human_gates()),
+            ("Logs", self.logs()),
+            ("Legal", self.legal()),
+        ]))
     }
-}
 
-impl Guard {
-    pub(super) fn checks(&self, repository: &Repository, now: f64) -> Vec<Item> {
-        let spec = &self.engines.loaded.spec;
-        let secrets = match (repository.secrets_found, repository.blocks_pushes) {
-            (0, true) => done("No secret was found in the files, and a hook blocks a push that holds one."),
-            (0, false) => open(
-                "No secret was found in the files, but nothing blocks a push that holds one.",
-                "Run hardrail hook install.",
-            ),
-            (count, _) => open(
-                format!("Secrets found in the files: {count}."),
+    fn permitted(&self, test: impl Fn(&Permission) -> bool) -> Option<String> {
+        let tools = self.permissions.iter().filter(|permission| test(permission));
+        Some(list(tools.map(|permission| &permission.tool))).filter(|names| !names.is_empty())
+    }
+
+    fn secrets(&self) -> Finding {
+        let repository = self.repository;
+        let place = if repository.is_in_git { "the repository's present files" } else { "the policy's folder" };
+        let clean =
+            format!("No password or key was found in {place}. Ignored files and earlier commits were not searched.");
+        match (repository.secrets_found, repository.hook, repository.secrets_allowed) {
+            (count @ 1.., ..) => open(
+                format!("Passwords or keys found in {place}: {count}."),
                 "Run hardrail secrets, then revoke and remove each.",
             ),
-        };
-        let keys = match &spec.review.revoke_key {
-            Some(document) if repository.has(document) => person(
-                format!("{document} says how to revoke the key."),
-                "Confirm that the key is scoped, and used by this agent alone.",
+            (_, Hook::Missing, _) => {
+                open(format!("{clean} Nothing stops one from being pushed."), "Run hardrail hook install.")
+            }
+            (_, Hook::Unproven, _) => person(
+                format!("{clean} A hook of your own mentions the scan, but it was not run."),
+                "Confirm that it stops a push that holds a made-up key.",
+            ),
+            (.., count @ 1..) => person(
+                format!("{clean} Findings that are excused in .hardrail-allow: {count}."),
+                "Confirm that each is harmless.",
+            ),
+            _ => done(format!("{clean} In this copy of the repository, a hook is installed that scans each push.")),
+        }
+    }
+
+    fn keys(&self) -> Finding {
+        match &self.spec().review.revoke_key {
+            Some(document) if self.repository.may_have(document) => person(
+                format!("{document} is named as the instructions for revoking the agent's key. It was not read."),
+                "Confirm them, and that the key is scoped and used by this agent alone.",
             ),
             Some(document) => {
-                open(format!("{document} does not exist."), "Write down there how to revoke the agent's key.")
+                open(format!("{document} is missing or empty."), "Write down there how to revoke the agent's key.")
             }
             None => open(
                 "It is not written how to revoke the agent's key.",
                 "Write it down, and name the file in review.revoke_key.",
             ),
-        };
-        let visible: Vec<&str> = ["email", "phone", "secret"]
-            .into_iter()
-            .filter(|kind| {
-                spec.redaction
-                    .kinds
-                    .as_ref()
-                    .is_some_and(|kinds| kinds.iter().all(|known| !known.eq_ignore_ascii_case(kind)))
-            })
-            .collect();
-        let redaction = match visible.is_empty() {
-            true => done("Contact details and secrets are hidden before the model sees them."),
-            false => {
-                open(format!("The model sees these kinds: {}.", visible.join(", ")), "Add them to redaction.kinds.")
-            }
-        };
-        let tools = match names(self.admitted_tools().filter(|tool| is_generic(tool))) {
-            Some(generic) => {
-                open(format!("Generic write tools: {generic}."), "Replace them with narrow tools, or deny them.")
-            }
-            None if spec.tools.is_empty() => {
-                open("No tool is listed, so every call is denied.", "Write the allow and deny lists under tools.")
-            }
-            None => done(format!(
-                "Tools allowed by name: {}. None is a generic write tool, and unlisted ones are denied.",
-                self.admitted_tools().count()
-            )),
-        };
-        let logs = match (self.internal().audit_file(), &repository.log) {
-            (None, _) => open("Nothing is recorded.", "Set audit.file."),
-            (_, Some(super::Log { fault: Some(fault), .. })) => {
-                open(format!("The audit log is broken: {fault}."), "Run hardrail audit verify, and find out why.")
-            }
-            (Some(file), log) => done(format!(
-                "Sessions record what they read and change, and who approved, in {file}. Records so far: {}.",
-                log.as_ref().map_or(0, |log| log.records)
-            )),
-        };
-        let legal = match spec.review.counsel_seen {
-            Some(date) if date.is_past(now + 2.0 * 86_400.0) => {
-                done(format!("The policy records that counsel saw the data list and the vendors on {date}."))
-            }
-            Some(date) => person(
-                format!("The date on which counsel saw this, {date}, is still to come."),
-                "Correct review.counsel_seen once they have.",
-            ),
-            None => person(
-                "It is not recorded that counsel has seen the data list and the vendors.",
-                "Show them this page, and set review.counsel_seen.",
-            ),
-        };
-        items([
-            ("Secrets", secrets),
-            ("Keys", keys),
-            ("Data in", self.data_in()),
-            ("Redaction", redaction),
-            ("Tools", tools),
-            ("Untrusted content", self.untrusted_content()),
-            ("Human gates", self.human_gates()),
-            ("Logs", logs),
-            ("Legal", legal),
-        ])
+        }
     }
 
-    fn data_in(&self) -> Finding {
-        let (fields, unjustified) = (&self.engines.loaded.spec.data.fields, self.unjustified_fields());
-        match names(self.admitted_tools().filter(|tool| !tool.effects.changes() && tool.fields.is_none())) {
-            _ if fields.is_empty() => open(
+    pub(super) fn data_in(&self) -> Finding {
+        let (spec, unjustified) = (self.spec(), self.guard.unjustified_fields());
+        let is_whole = |permission: &Permission| {
+            let tool = self.guard.engines.loaded.policy.catalogue.resolve(&permission.example.tool);
+            !permission.changes
+                && permission.outcome != Some(Outcome::Deny)
+                && tool.is_some_and(|tool| tool.fields.is_none())
+        };
+        match self.permitted(is_whole) {
+            _ if spec.data.fields.is_empty() => open(
                 "The fields that the agent reads are not listed.",
                 "List each under data.fields, with the reason it is needed.",
             ),
@@ -135,26 +109,80 @@ impl Guard {
                 open(format!("No reason is given for {}.", unjustified.join(", ")), "Give one, or remove the field.")
             }
             Some(whole) => person(
-                format!("Each listed field is justified, but these tools return all of theirs: {whole}."),
+                format!("Each listed field has a reason, but these return everything that they read: {whole}."),
                 "Confirm that they hold no personal data, or list their fields.",
             ),
-            None => done("Every field that the agent reads is listed and justified; the others are dropped."),
+            None => {
+                done("Each tool that only reads has its fields listed below, with a reason. The others are dropped.")
+            }
         }
     }
 
-    fn untrusted_content(&self) -> Finding {
-        let untrusted = &self.engines.loaded.spec.untrusted;
-        let can_write = self.admitted_tools().any(|tool| tool.effects.changes())
-            || self.engines.loaded.spec.tools.values().any(|group| group.allow_write.is_some());
-        let fetchers = names(self.admitted_tools().filter(|tool| tool.effects.has(Effect::Fetch) && !tool.is_reader));
-        match (
-            names(self.admitted_tools().filter(|tool| tool.is_reader && tool.effects.changes())),
-            fetchers,
-            untrusted.afterwards,
-        ) {
-            _ if !can_write => done("The agent has no tool that writes."),
+    fn redaction(&self) -> Finding {
+        let visible = self.guard.visible_kinds();
+        let domains = list(self.spec().redaction.keep.iter().filter(|kept| kept.starts_with(['@', '*', '.'])));
+        match () {
+            () if !visible.is_empty() => open(
+                format!("Samples of these reached the model: {}.", list(visible.iter().map(|kind| kind.1))),
+                format!("Add {} to redaction.kinds.", list(visible.iter().map(|kind| kind.0))),
+            ),
+            () if !domains.is_empty() => person(
+                format!("The model sees every email address at {domains}."),
+                "Confirm that none is a customer's.",
+            ),
+            () => done(
+                "A sample of each was hidden from the model: email addresses, phone, card, bank and identity numbers, IP \
+                 addresses, and passwords. Names, postal addresses and birth dates are not looked for.",
+            ),
+        }
+    }
+
+    fn tools(&self) -> Finding {
+        let count = |outcome| self.permissions.iter().filter(|permission| permission.outcome == Some(outcome)).count();
+        let (generic, unsettled) = (
+            names(self.guard.admitted_tools().filter(|tool| is_generic(tool))),
+            self.permitted(|permission| permission.outcome.is_none()),
+        );
+        match (generic, unsettled) {
+            (Some(generic), _) => open(
+                format!("These can do whatever their arguments say: {generic}."),
+                "Replace them with narrow tools, or deny them.",
+            ),
+            _ if self.permissions.is_empty() => {
+                open("No tool is listed, so every call is refused.", "Write the allow and deny lists under tools.")
+            }
+            (_, Some(unsettled)) => person(
+                format!("The calls that were tried do not settle what becomes of {unsettled}."),
+                "Read their rows below.",
+            ),
+            _ => done(format!(
+                "Each was tried. Run with nobody asked: {}. Wait for a person: {}. Refused: {}, and every other tool.",
+                count(Outcome::Allow),
+                count(Outcome::Ask),
+                count(Outcome::Deny)
+            )),
+        }
+    }
+
+    fn untrusted_content(&self) -> Result<Finding> {
+        let (guard, untrusted) = (self.guard, &self.spec().untrusted);
+        let fetchers = names(guard.admitted_tools().filter(|tool| tool.effects.has(Effect::Fetch) && !tool.is_reader));
+        let (mut unstopped, tools) = (Vec::new(), guard.tools_to_try());
+        for tool in tools.iter().filter(|tool| tool.is_admitted() && !tool.effects.is_within(&[Effect::Read])) {
+            let (_, decision) = guard.best_call(tool, Setting { after_untrusted: true, routine: None }, self.host)?;
+            let is_excepted =
+                untrusted.afterwards != Afterwards::Deny && !guard.excepted_routines(tool, self.host)?.is_empty();
+            unstopped.extend((decision.outcome == Outcome::Allow || is_excepted).then_some(tool.name.as_str()));
+        }
+        let unstopped = self.permitted(|permission| unstopped.contains(&permission.example.tool.as_str()));
+        let both = names(guard.admitted_tools().filter(|tool| tool.is_reader && tool.effects.changes()));
+        let confirm = "Confirm that this is acceptable, or set untrusted.afterwards to deny.";
+        Ok(match (both, fetchers, untrusted.afterwards) {
+            _ if tools.iter().all(|tool| !tool.is_admitted() || tool.effects.is_within(&[Effect::Read])) => {
+                done("The agent has no tool that changes or fetches anything.")
+            }
             (Some(both), ..) => open(
-                format!("These read untrusted content and can write: {both}."),
+                format!("These read untrusted content and can also change things: {both}."),
                 "Split each into a reading tool and a writing tool.",
             ),
             (_, Some(fetchers), _) => open(
@@ -165,86 +193,90 @@ impl Guard {
                 "No tool is marked as reading untrusted content.",
                 "Confirm that none returns text by third parties, or list it under untrusted.readers.",
             ),
-            (.., Afterwards::Deny) => done("After reading untrusted content the agent may only read."),
-            (.., Afterwards::Ask) => done("After reading untrusted content, anything but a read waits for a person."),
-            (.., Afterwards::AskUnlessVouched) => person(
-                "After reading untrusted content the agent may still write, and reach destinations that were vouched for.",
-                "Confirm that this is acceptable, or set untrusted.afterwards to deny.",
-            ),
-        }
+            (.., Afterwards::AskUnlessVouched) => {
+                let unstopped = unstopped.map(|tools| format!(", and use {tools}")).unwrap_or_default();
+                let answer = "After reading untrusted content the agent may still reach recipients that the user or the policy named";
+                person(format!("{answer}{unstopped}."), confirm)
+            }
+            (.., afterwards) => match unstopped {
+                Some(tools) => {
+                    person(format!("After reading untrusted content, these may still run: {tools}."), confirm)
+                }
+                None => done(format!(
+                    "After a read by {}, each tool that does more than read was tried, and {}.",
+                    list(&untrusted.readers),
+                    if afterwards == Afterwards::Deny { "was refused" } else { "none ran unasked" }
+                )),
+            },
+        })
     }
 
     fn human_gates(&self) -> Finding {
-        let (gates, spec) = (&self.engines.loaded.policy.gates, &self.engines.loaded.spec);
-        let priced = if gates.spending_above.is_some() { Effects::of(Effect::Spend) } else { Effects::default() };
-        let lifted = Effects::GATED_BY_DEFAULT.without(gates.effects).without(priced);
-        let verbs: Vec<&str> = Effect::ALL.into_iter().filter(|effect| lifted.has(*effect)).map(Effect::verb).collect();
-        match gates.records_above {
-            None if spec.limits.records.per_call.is_none() => open(
+        let has_threshold = self.guard.engines.loaded.policy.gates.records_above.is_some()
+            || self.spec().limits.records.per_call.is_some();
+        match self.permitted(|permission| permission.is_risky && permission.may_run_unasked()) {
+            _ if !has_threshold => open(
                 "No number of records is set above which a person decides.",
                 "Add \"any action on more than N records\" to human_approval_required.",
             ),
-            _ if !verbs.is_empty() => person(
-                format!("The thresholds are set, but nobody is asked when a call {}.", verbs.join(" or ")),
-                "Confirm this, or remove it from unattended.",
+            Some(unasked) => person(
+                format!("These do something that is hard to undo, and may run with nobody asked: {unasked}."),
+                "Confirm each, or remove what loosens it.",
             ),
-            _ => done("All five kinds of action wait for a person, and the thresholds are set."),
+            None => done(
+                "No tool that sends, publishes, deletes, overwrites, spends or changes permissions runs without a person, \
+                 and there is a threshold on the number of records.",
+            ),
         }
     }
 
-    pub(super) fn questions(&self, repository: &Repository, host: &dyn Host) -> Result<Vec<Item>> {
-        let spec = &self.engines.loaded.spec;
-        let basis = match spec.data.legal_basis.as_ref().filter(|basis| !basis.trim().is_empty()) {
-            Some(basis) if spec.review.counsel_seen.is_some() => done(basis),
-            Some(basis) => person(basis, "Have counsel validate it, and set review.counsel_seen."),
-            None => open("None is stated.", "Set data.legal_basis from your record of processing."),
-        };
-        let gaps = spec.vendors.iter().flat_map(|vendor| {
-            let known = [
-                ("whether it trains", vendor.trains.is_some()),
-                ("how long it keeps data", vendor.keeps.is_some()),
-                ("its region", vendor.region.is_some()),
-                ("its agreement", vendor.agreement.as_ref().is_some_and(|file| repository.has(file))),
-            ];
-            known.into_iter().filter(|known| !known.1).map(|(what, _)| format!("{}: {what}", vendor.name))
-        });
-        let vendors = match gaps.collect::<Vec<_>>() {
-            _ if spec.vendors.is_empty() => {
-                open("None is listed.", "List the model's provider and every other recipient under vendors.")
+    fn logs(&self) -> Finding {
+        match (self.guard.internal().audit_file(), &self.repository.log) {
+            (None, _) => open("Nothing is recorded.", "Set audit.file."),
+            (_, Some(Log::Broken(fault))) => {
+                open(format!("The audit log is broken: {fault}."), "Run hardrail audit verify, and find out why.")
             }
-            gaps if !gaps.is_empty() => open(
-                format!("Missing: {}.", gaps.join("; ")),
-                "Complete the entry under vendors, and put the agreement where it says.",
+            (Some(file), Some(Log::Unverified(cause))) => person(
+                format!("{file} could not be checked: {cause}."),
+                "Run hardrail audit verify where its key is set.",
             ),
-            _ if spec.vendors.iter().any(|vendor| vendor.trains == Some(true)) => {
-                person("A vendor trains on the data.", "Confirm that your legal basis covers that.")
+            (_, Some(Log::Intact { records: count @ 1.., .. })) => done(format!(
+                "Sessions record what they read and change, and who approved. The log's chain is intact. Records: {count}."
+            )),
+            (Some(file), _) => person(
+                format!("Sessions are to be recorded in {file}, which holds no record yet."),
+                "After a first run, confirm that it does.",
+            ),
+        }
+    }
+
+    fn legal(&self) -> Finding {
+        let review = &self.spec().review;
+        let sign = format!(
+            "Once they have read this page, set review.counsel_seen to the day and review.counsel_saw to {}.",
+            self.edition
+        );
+        match (review.counsel_seen, &review.counsel_saw) {
+            (Some(date), _) if self.is_signed_off() => {
+                done(format!("The policy records that counsel saw these very rules on {date}."))
             }
-            _ => done("Each vendor is listed below with its terms."),
-        };
-        let objection = match &spec.opt_out {
-            None => open("There is no opt-out list.", "Set opt_out.file."),
-            Some(opt_out) => match self.engines.loaded.policy.opt_out_list(opt_out, host)? {
-                Ok(_) => done(format!("Nobody on {} can be contacted, and digests leave them out.", opt_out.file)),
-                Err(reason) => {
-                    open(format!("{reason} Every destination is denied."), format!("Refresh {}.", opt_out.file))
-                }
-            },
-        };
-        let periods: Vec<String> =
-            spec.retention.iter().map(|(folder, period)| format!("{folder} for {period}")).collect();
-        let retention = match repository.overdue_files {
-            _ if periods.is_empty() => open("No period is set.", "Give each output folder one under retention."),
-            0 => done(format!("{}. Nothing is overdue.", periods.join("; "))),
-            count => {
-                open(format!("{}. Overdue files: {count}.", periods.join("; ")), "Run hardrail retention --delete.")
+            (Some(date), Some(edition)) if **edition != *self.edition => {
+                open(format!("On {date} counsel saw other rules than these."), sign)
             }
-        };
-        Ok(items([
-            ("Which personal data does it read, and why?", self.data_in()),
-            ("What is the legal basis?", basis),
-            ("Which vendors receive the data, on what terms?", vendors),
-            ("How can a person object or ask for deletion?", objection),
-            ("How long are outputs kept?", retention),
-        ]))
+            (Some(date), Some(_)) => {
+                person(format!("The day on which counsel saw this, {date}, is still to come."), sign)
+            }
+            (Some(date), None) => {
+                person(format!("Counsel saw a policy on {date}, but it is not recorded which."), sign)
+            }
+            (None, _) => person("It is not recorded that counsel has seen these rules.", sign),
+        }
+    }
+
+    pub(super) fn is_signed_off(&self) -> bool {
+        let review = &self.spec().review;
+        // Counsel may be a day ahead of UTC.
+        review.counsel_seen.is_some_and(|date| date.is_past(self.now + 2.0 * 86_400.0))
+            && review.counsel_saw.as_deref() == Some(&self.edition)
     }
 }

@@ -1,17 +1,16 @@
 //! The policy in plain English.
 
-use super::Section;
-use crate::authorize::Listing;
+use super::{Permission, Section};
 use crate::authorize::spec::{Test, Then};
 use crate::check::language::spec::{Item, RuleSpec};
 use crate::config::{Table, Text};
-use crate::{Effect, Guard};
+use crate::{Effect, Guard, Outcome};
 
-fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+pub(super) fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
-fn describe_tests(tests: &Table<Test>) -> String {
+pub(super) fn describe_tests(tests: &Table<Test>) -> String {
     let one = |(input, test): &(Text, Test)| {
         let parts = [
             test.is.as_ref().map(|value| format!("is {value}")),
@@ -66,7 +65,7 @@ fn describe_rule(rule: &RuleSpec, is_built_in: bool) -> String {
 }
 
 impl Guard {
-    pub(super) fn sections(&self) -> crate::Result<Vec<Section>> {
+    pub(super) fn sections(&self, permissions: &[Permission], now: f64) -> crate::Result<Vec<Section>> {
         let spec = &self.engines.loaded.spec;
         let unknown = || "not stated".to_owned();
         let fields = spec.data.fields.iter().flat_map(|(tool, fields)| {
@@ -95,8 +94,21 @@ impl Guard {
             );
             vec![rule.id.clone(), what, rule.source.clone().unwrap_or_else(|| "House policy.".to_owned())]
         });
+        let tools = |title, outcome: Option<Outcome>| {
+            let row = |tool: &Permission| vec![tool.tool.clone(), tool.does.clone(), tool.remarks.join(" ")];
+            let rows = permissions.iter().filter(|tool| tool.outcome == outcome).map(row).collect();
+            Section { title, columns: &["Tool", "What it does", "Found by trying it"], rows }
+        };
         let sections = [
-            Section { title: "Tools", columns: &["Permission", "Tools"], rows: self.tool_rows() },
+            Section {
+                title: "Where the policy is looser than the defaults",
+                columns: &["What", "Setting"],
+                rows: self.loosenings(now),
+            },
+            tools("Tools that run with nobody asked", Some(Outcome::Allow)),
+            tools("Tools that wait for a person", Some(Outcome::Ask)),
+            tools("Tools that are refused", Some(Outcome::Deny)),
+            tools("Tools whose outcome was not established", None),
             Section { title: "Gates and limits", columns: &["When", "What happens"], rows: self.gate_rows() },
             Section { title: "Data", columns: &["Tool", "Field", "Why it is needed"], rows: fields.collect() },
             Section {
@@ -109,47 +121,6 @@ impl Guard {
         Ok(sections.into_iter().filter(|section| !section.rows.is_empty()).collect())
     }
 
-    fn tool_rows(&self) -> Vec<Vec<String>> {
-        let tools = &self.engines.loaded.policy.catalogue.tools;
-        let row = |label: String, names: String| (!names.is_empty()).then(|| vec![label, names]);
-        let named = |listing, effect: Option<Option<Effect>>| {
-            list(
-                tools
-                    .iter()
-                    .filter(|tool| {
-                        tool.listing == listing && effect.is_none_or(|effect| tool.effects.worst() == effect)
-                    })
-                    .map(|tool| &tool.name),
-            )
-        };
-        let allowed = Effect::ALL.map(Some).into_iter().chain([None]).map(|effect| {
-            row(
-                format!("Allowed; {}", effect.map_or("effect unknown", Effect::verb)),
-                named(Listing::Allow, Some(effect)),
-            )
-        });
-        let paths = self.engines.loaded.spec.tools.iter().flat_map(|(name, group)| {
-            [("reads", &group.allow_read), ("changes", &group.allow_write)].map(|(verb, roots)| {
-                row(
-                    format!("Allowed; {verb} files"),
-                    list(roots.iter().flatten().map(|root| format!("{name} in {root}"))),
-                )
-            })
-        });
-        let others = [
-            row("Always waits for a person".into(), named(Listing::Ask, None)),
-            row(
-                "Denied".into(),
-                list(
-                    [named(Listing::Deny, None), "every tool that is not listed".into()]
-                        .iter()
-                        .filter(|names| !names.is_empty()),
-                ),
-            ),
-        ];
-        allowed.chain(paths).chain(others).flatten().collect()
-    }
-
     fn gate_rows(&self) -> Vec<Vec<String>> {
         const WAITS: &str = "It waits for a person.";
         let (gates, spec) = (&self.engines.loaded.policy.gates, &self.engines.loaded.spec);
@@ -158,36 +129,28 @@ impl Guard {
         rows.extend(
             gates.records_above.map(|count| (format!("A call touches more than {count} records"), WAITS.to_owned())),
         );
-        rows.extend(gates.spending_above.map(|amount| (format!("A call spends more than {amount}"), WAITS.to_owned())));
+        rows.extend(
+            gates
+                .spending_above
+                .map(|amount| (format!("A call spends more than {}", self.money(amount)), WAITS.to_owned())),
+        );
         for (what, limit) in [("Spending", &spec.limits.spend), ("The number of records", &spec.limits.records)] {
+            let show = |bound| if limit.currency.is_some() { self.money(bound) } else { bound.to_string() };
             let bounds = [(&limit.per_call, "call"), (&limit.per_session, "session")]
                 .into_iter()
-                .filter_map(|(bound, scope)| Some(format!("{} in a {scope}", bound.as_ref()?.value.0)));
-            rows.extend(
-                Some(bounds.collect::<Vec<_>>().join(" or ")).filter(|bounds| !bounds.is_empty()).map(|bounds| {
-                    (format!("{what} passes {bounds}"), "It is denied; no approval lifts this.".to_owned())
-                }),
-            );
+                .filter_map(|(bound, scope)| Some(format!("{} in a {scope}", show(bound.as_ref()?.value.0))));
+            rows.extend(Some(bounds.collect::<Vec<_>>().join(" or ")).filter(|bounds| !bounds.is_empty()).map(
+                |bounds| (format!("{what} passes {bounds}"), "It is refused; no approval lifts this.".to_owned()),
+            ));
         }
+        let foreign =
+            spec.limits.spend.currency.iter().map(|code| format!("A call names another currency than {code}"));
+        rows.extend(foreign.map(|when| (when, "It is refused.".to_owned())));
         for condition in &spec.conditions {
-            let then = if condition.then == Then::Deny { "It is denied." } else { WAITS };
+            let then = if condition.then == Then::Deny { "It is refused." } else { WAITS };
             rows.push((
                 format!("{}{}", condition.tool, describe_tests(&condition.when)),
                 format!("{then} {}", condition.because.as_deref().unwrap_or_default()),
-            ));
-        }
-        for (routine, exception) in spec
-            .routines
-            .iter()
-            .flat_map(|(name, routine)| routine.exceptions.iter().map(move |exception| (name, exception)))
-        {
-            let then = format!(
-                "Nobody is asked, until {}. Approved by {}: {}",
-                exception.expires, exception.approved_by, exception.because
-            );
-            rows.push((
-                format!("{} in the routine {routine}{}", exception.tool, describe_tests(&exception.when)),
-                then,
             ));
         }
         rows.into_iter().map(|(when, then)| vec![when, then]).collect()
