@@ -46,7 +46,7 @@ describe:
   enrich.buy_emails: {effect: spend, amount: cost}
 
 limits:
-  spend: {per_call: 20, per_session: 100}
+  spend: {per_call: 20, per_session: 100, currency: USD}
   records: {per_session: 500}
 
 facts: {lead_in_active_campaign: boolean}

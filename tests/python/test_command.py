@@ -95,3 +95,40 @@ def test_retention_deletes_only_when_told_and_follows_no_link():
     assert [Path(name).exists() for name in ("out/deep/old.csv", "out/new.csv", "out/file")] == [False, True, True]
     write_policy("retention: {out/folder/: 1d}")
     assert "link" in hardrail("retention", "--delete", expect=2).err
+
+
+def test_retention_spares_the_audit_log_and_the_opt_out_list():
+    write_policy("retention: {out/: 1d}\naudit: {file: out/audit.jsonl}\nopt_out: {file: out/stop.txt}")
+    Path("out").mkdir()
+    for name in ("audit.jsonl", "stop.txt", "old.csv"):
+        Path("out", name).touch()
+        os.utime(Path("out", name), (0, 0))
+    hardrail("retention", "--delete", expect=0)
+    assert sorted(os.listdir("out")) == ["audit.jsonl", "stop.txt"]
+
+
+@pytest.mark.parametrize("content", ["hello", "hello\n", ""])
+def test_a_file_with_no_record_is_no_intact_log(content):
+    Path("audit.jsonl").write_text(content)
+    hardrail("audit", "verify", "audit.jsonl", expect=1)
+
+
+def test_secrets_fails_if_git_does():
+    Path(".git").write_text("gitdir: nowhere")
+    assert "git" in hardrail("secrets", expect=2).err
+
+
+def test_test_does_not_pass_off_the_examples_of_the_packs_as_a_policy_s_own():
+    write_policy("agent: a")
+    printed = hardrail("test", expect=0).out
+    assert "no examples of its own" in printed
+    assert "passed" not in printed
+
+
+def test_a_write_over_a_file_that_exists_overwrites():
+    write_policy("tools: {files: {allow_write: [out/]}}")
+    Path("out").mkdir()
+    write = ("--json", "authorize", "files.write_file", '{"path": "out/a", "content": "b"}')
+    hardrail(*write, expect=0)
+    Path("out/a").touch()
+    assert json.loads(hardrail(*write, expect=3).out)["rule"] == "gate.overwrite"

@@ -84,3 +84,40 @@ def test_rows_keep_their_order_across_threads():
 def test_a_log():
     log = b"login ann@acme.example\nlogin tom@acme.example from 198.51.100.7\n"
     assert digest(log, name="app.log").out == "line\nlogin [email] from [ip]\n"
+
+
+@pytest.mark.parametrize("name", ["export.txt", "export.log", "export"])
+def test_a_table_from_a_database_console_keeps_only_the_listed_fields(name):
+    write_policy("tools: {crm: {allow: [read]}}\ndata: {fields: {crm.read: {plan: Chooses the pitch.}}}")
+    assert digest(b"plan\tsalary\nteam\t91000\nfree\t52000\n(2 rows)\n", name=name).out == "plan\nteam\nfree\n"
+
+
+@pytest.mark.parametrize("output", ["export", "./stop.txt", "hardrail.yaml", "own.txt", "link"])
+def test_the_output_replaces_nothing_that_is_relied_on(output):
+    write_policy("opt_out: {file: own.txt}")
+    Path("own.txt").write_text("# Nobody yet")
+    digest(VARIANTS["plain"], "--keep", "plan")
+    Path("link").symlink_to("export")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert "would replace" in digest(VARIANTS["plain"], "--keep", "plan", "-o", output, expect=2).err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_line_of_totals_is_one_that_adds_up():
+    content = table([["company", "region", "seats"], ["Acme", "", 5], ["Total", "", 40], ["Total", "", 45]]).encode()
+    assert digest(content, "--keep", "company,seats").out == "company,seats\nAcme,5\nTotal,40\n"
+
+
+def test_a_cell_with_no_figure_is_left_out_of_a_sum_and_counted():
+    printed = digest(b"plan,seats\na,5\na,n/a\na,7\n", "--group-by", "plan", "--sum", "seats", "--min-group", "1")
+    assert printed.out == "plan,count,sum_seats\na,3,12\n"
+    assert "left out of sums and means: 1" in printed.err
+
+
+def test_an_opted_out_number_counts_under_any_heading_but_a_mention_does_not():
+    Path("stop.txt").write_bytes("José – +1 415 555 0134\nann@acme.example".encode("cp1252"))
+    rows = [["id", "reach", "notes"], [1, 4155550134, ""], [2, 2125550199, "Was referred to us by ann@acme.example"]]
+    Path("export.csv").write_text(table(rows))
+    assert hardrail("digest", "export.csv", "--keep", "id", "--opt-out", "stop.txt", expect=0).out == "id\n2\n"
+    Path("stop.txt").write_text("1.41556E+10")
+    assert "damaged" in hardrail("digest", "export.csv", "--keep", "id", "--opt-out", "stop.txt", expect=2).err

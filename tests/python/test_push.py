@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -97,3 +98,24 @@ def test_install_honours_the_hooks_path_and_never_overwrites():
     Path("own hooks/pre-push").write_text("#!/bin/sh\n")
     hardrail("hook", "install", expect=2)
     assert Path("own hooks/pre-push").read_text() == "#!/bin/sh\n"
+
+
+def test_history_that_only_another_remote_has_seen():
+    commit("a", SECRET)
+    git("push", "--no-verify", "origin", "main")
+    git("init", "--bare", "../public.git")
+    git("remote", "set-url", "origin", "../public.git")
+    assert is_blocked("main")
+
+
+def test_the_advice_for_an_existing_hook_passes_standard_input_on(monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    hook = Path(".git/hooks/pre-push")
+    hook.write_text("#!/bin/sh\ncat > ../refs\n")
+    advice = hardrail("hook", "install", expect=2).err.splitlines()[-1]
+    hook.write_text(f"#!/bin/sh\n{advice}\ncat > ../refs\n")
+    commit("a", "clean")
+    assert not is_blocked("main")
+    assert Path("../refs").read_text().startswith("refs/heads/main ")
+    commit("a", SECRET)
+    assert is_blocked("main")

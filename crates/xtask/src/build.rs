@@ -53,7 +53,8 @@ fn wasm(shell: &Shell, target: &str) -> Result<()> {
         return Ok(());
     }
     cmd!(shell, "{bindgen} {built} --target web --omit-default-module-path --out-dir js/engine").run()?;
-    let passes = ["-O1", "--strip-debug", "--strip-producers"];
+    // In the order of their names, like functions are neighbours, and compress better.
+    let passes = ["-O1", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
     cmd!(shell, "node node_modules/binaryen/bin/wasm-opt {MODULE} {passes...} --output {MODULE}").run()?;
     let base64 = base64::engine::general_purpose::STANDARD.encode(shell.read_binary_file(MODULE)?);
     shell.write_file("js/engine/inlined.d.ts", "declare const base64: string;\nexport default base64;\n")?;

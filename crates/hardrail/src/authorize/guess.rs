@@ -71,6 +71,7 @@ pub(crate) struct Handling {
     pub takes_two_paths: bool,
     /// It leaves what a file already holds.
     pub only_adds: bool,
+    pub searches: bool,
     /// Its `pattern` is held against text, and not against the names of files.
     pub searches_text: bool,
 }
@@ -83,6 +84,7 @@ impl Handling {
             writes_files: has("write save file"),
             takes_two_paths: has("copy cp move mv rename link symlink"),
             only_adds: has("append insert mkdir"),
+            searches: has("search find grep"),
             searches_text: has("grep replace edit text content code"),
         }
     }

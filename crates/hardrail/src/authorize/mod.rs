@@ -29,6 +29,7 @@ pub use effect::Effect;
 pub(crate) use effect::Effects;
 pub(crate) use evaluate::{Call, Evaluation, History};
 pub(crate) use found::contacts::{Company, is_contact};
+pub(crate) use found::{Piece, each_piece, embedded};
 pub(crate) use limits::Usage;
 pub(crate) use opt_out::OptOutList;
 pub(crate) use tools::{Listing, Tool};

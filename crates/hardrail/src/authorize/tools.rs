@@ -124,7 +124,11 @@ impl Tool {
         let is_content = |key: &&str| match name_words(key).as_slice() {
             [first, last] if among(first, "old new") && last == "source" => true,
             [.., last] => {
-                among(last, "content contents text string str query")
+                among(last, "content contents text string str")
+                    && (self.effects.has(Effect::Write)
+                        || self.effects.has(Effect::Overwrite)
+                        || self.handling.searches)
+                    || self.handling.searches && last == "query"
                     || self.handling.searches_text && among(last, "pattern regex")
             }
             [] => false,

@@ -91,7 +91,7 @@ impl<'de> MapAccess<'de> for Entries<'de> {
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
-        seed.deserialize(self.value)
+        seed.deserialize(self.value).map_err(|error| error.at(self.value.place))
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::engines::Engines;
 use super::exit::{Destination, Exit, Memory, Refusal};
-use crate::authorize::{Decision, Effect, Effects, Tool, Trust};
+use crate::authorize::{Decision, Effect, Effects, Piece, Tool, Trust, each_piece, embedded};
 use crate::redact::Key;
 use crate::redact::vault::{Entry, Vault};
 use crate::text::links::Medium;
@@ -72,7 +72,11 @@ impl<'a, 'v> Inspector<'a, 'v> {
         match value {
             Value::String(text) => {
                 let restored = self.string(text, false)?;
-                return self.refuse_labelled_secret(label, text).map(|()| restored.map(Value::String));
+                self.refuse_labelled_secret(label, text)?;
+                if text.trim_start().starts_with(['[', '{']) {
+                    self.inspect_embedded(value)?;
+                }
+                return Ok(restored.map(Value::String));
             }
             Value::Number(number) if label.may_mark_secret() => {
                 self.refuse_labelled_secret(label, &number.to_string())?
@@ -117,6 +121,36 @@ impl<'a, 'v> Inspector<'a, 'v> {
         Ok(changed)
     }
 
+    /// JSON inside a string hides its words and its labels behind escapes.
+    fn inspect_embedded(&self, string: &Value) -> Result<(), Box<Decision>> {
+        let exit = Exit::new(Destination::Program, self.vault);
+        let inspect = |piece: Piece| {
+            if piece.is_string && embedded(piece.text).is_some() {
+                let reason = "An argument holds JSON inside strings, more deeply than can be read.";
+                return Err(Decision::deny("too_deep", reason, "Pass the values themselves.").into());
+            } else if self.engines.redactor.holds_secret(piece.text) {
+                return Err(secret());
+            } else if let Some(key) = piece.keys.last().filter(|_| piece.is_value) {
+                self.refuse_labelled_secret(&Key::new(key), piece.text)?;
+            }
+            match self.judges_words && piece.is_string && (self.tool.is_text(&self.keys) || self.reaches_people()) {
+                true => self.judge_wording(piece.text, piece.text, &exit, false),
+                false => Ok(()),
+            }
+        };
+        let mut result = Ok(());
+        each_piece(string, &|_| false, &mut |piece| {
+            if result.is_ok() {
+                result = inspect(piece);
+            }
+        });
+        result
+    }
+
+    fn reaches_people(&self) -> bool {
+        self.effects.has(Effect::Send) || self.effects.has(Effect::Publish)
+    }
+
     /// A password that the user typed for this very call is no secret from the model.
     fn refuse_labelled_secret(&self, label: &Key, text: &str) -> Result<(), Box<Decision>> {
         let is_secret = self.engines.redactor.is_labelled_secret(label, text)
@@ -129,7 +163,7 @@ impl<'a, 'v> Inspector<'a, 'v> {
     fn string(&mut self, text: &str, is_key: bool) -> Inspected<String> {
         let memory = Memory { redactor: &self.engines.redactor, vault: self.vault };
         let is_text = !is_key && (self.tool.is_text(&self.keys) || self.may_be_text(text));
-        let is_message = is_text || self.effects.has(Effect::Send) || self.effects.has(Effect::Publish);
+        let is_message = is_text || self.reaches_people();
         let mut exit = Exit::argument(self.destination(text, is_message), memory, text, is_key);
         if let Some(refusal) = exit.refusal {
             return Err(refused(refusal));

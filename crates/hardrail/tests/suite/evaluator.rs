@@ -82,6 +82,11 @@ impl Model {
         }))
     }
 
+    /// The same policy, in a session that has just begun and has a person to ask.
+    pub fn at_the_start(self) -> Self {
+        Self { has_read: false, in_routine: false, ..self }
+    }
+
     pub fn decide(&self, guard: &Guard, tool: usize, args: &Value) -> Outcome {
         let options = SessionOptions {
             seed: "0".repeat(16),
@@ -99,9 +104,12 @@ impl Model {
         let (name, whole) = (TOOLS[tool], |value: &Value| value.as_i64().filter(|number| *number >= 0));
         let listed = args["n"].as_array().map(|items| items.len() as i64);
         let records = if self.declares {
-            listed.or(whole(&args["n"]))
+            // To a tool that reads, a limit of 0 may be none.
+            listed.or(whole(&args["n"]).filter(|count| *count > 0 || tool >= 2))
         } else {
-            Some(listed.unwrap_or(0).max(i64::from(tool >= 2)))
+            // Undeclared, `n` may still be a count, and to many tools -1 is all.
+            let stated = args["n"].as_i64().or(args["n"].as_str().and_then(|text| text.parse().ok()));
+            (args["n"] != -1).then(|| listed.or(stated).unwrap_or(0).max(i64::from(tool >= 2)))
         };
         let amount = whole(&args["cost"]).filter(|_| self.declares);
         let over =

@@ -63,3 +63,17 @@ fn no_approved_draft_has_a_phrase_that_was_proved_never_to_pass() {
     }
     assert!(nevers > 50, "{nevers}");
 }
+
+#[test]
+fn a_tool_with_a_declared_amount_spends_whatever_its_name() {
+    let mut policy =
+        json!({"tools": {"t": {"allow": ["create_note"]}}, "describe": {"create_note": {"amount": "cost"}}});
+    let rules = |policy: &serde_json::Value| {
+        let guard = guard(policy.clone());
+        let proof = prove::effect(&guard, Effect::Spend, &World::new(&guard)).unwrap();
+        (proof.answer, proof.rules)
+    };
+    assert_eq!(rules(&policy), (Answer::Never, vec!["gate.spend".to_owned()]));
+    policy["human_approval_required"] = json!(["spending more than 5"]);
+    assert_eq!(rules(&policy).0, Answer::Counterexample);
+}

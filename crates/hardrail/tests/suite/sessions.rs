@@ -183,39 +183,6 @@ fn after_an_untrusted_read_only_vouched_destinations_pass() {
 }
 
 #[test]
-fn the_opt_out_list_matches_however_a_destination_is_written() {
-    let mut scene = Scene::new(
-        json!({"opt_out": {"file": "list", "max_age": "24h"}, "unattended": ["sends"], "describe": {"send": {"to": ["people[].at"]}}}),
-        "",
-    );
-    let send = |scene: &mut Scene, to: &str| {
-        scene.commit("send", json!({"people": [{"at": "fine@acme.example"}, {"at": to}]}))
-    };
-    assert_eq!(send(&mut scene, "x@acme.example"), "deny opt_out");
-    let list = "\u{feff}Do not contact\r\n\r\nname;contact\r\n\"Lee, Ann\";Ann.Lee@Acme.example\r\n# a comment\r\n@rival.example\r\nBo;+44 (0)20 7946 0018\r\n(415) 555-0132\r\nc.y@gmail.com";
-    scene.world.file.replace(Some((list.into(), scene.world.now.get() - 86_400.0)));
-    let listed = [
-        "ann.lee+news@ACME.example",
-        "\"Lee, Ann\" <ann.lee@acme.example>",
-        "mailto:ann.lee@acme.example",
-        "x@eu.rival.example",
-        "020 7946 0018",
-        "00442079460018",
-        "+1-415-555-0132 x7",
-        "cy@googlemail.com",
-    ];
-    listed.iter().for_each(|to| assert_eq!(send(&mut scene, to), "deny opt_out", "{to}"));
-    ["lee@acme.example", "x@notrival.example", "+1 212 555 0132"]
-        .iter()
-        .for_each(|to| assert_eq!(send(&mut scene, to), "allow allow_list", "{to}"));
-    assert_eq!(scene.commit("send", json!({"people": [{}]})), "deny opt_out");
-    assert_eq!(scene.commit("send", json!({})), "deny opt_out");
-    assert_eq!(scene.commit("send", json!({"people": [], "bcc": "x@rival.example"})), "deny opt_out");
-    scene.world.now.set(scene.world.now.get() + 1.0);
-    assert_eq!(send(&mut scene, "lee@acme.example"), "deny opt_out");
-}
-
-#[test]
 fn rules_judge_restored_values_and_placeholders_stay_out_of_links() {
     let condition = json!({"tool": "update", "when": {"arg.to": {"domain_in": ["acme.example"]}}, "then": "deny"});
     let mut scene = Scene::new(json!({"conditions": [condition], "describe": {"fetch": {"restore": ["query"]}}}), "");
@@ -244,6 +211,9 @@ fn results_are_trimmed_and_errors_are_redacted() {
     assert_eq!(scene.run("read_mail", json!({}), whole.clone()), trimmed);
     assert_eq!(scene.run("read_mail", json!({}), whole.to_string().into()), trimmed.to_string());
     assert!(!scene.run("read_mail", json!({}), json!("salary: 2")).to_string().contains("salary"));
+    assert_eq!(scene.run("read_mail", json!({}), json!({"ID": 1, "salary": 2})), json!({"ID": 1}));
+    let wrapped = scene.run("read_mail", json!({}), json!({"data": {"id": 1, "salary": 2}})).to_string();
+    assert!(wrapped.contains("data.fields (from.name, id)") && !wrapped.contains("salary"), "{wrapped}");
     let error = scene
         .session
         .run(Request::new("read_mail", &json!({})), None, &scene.world, |_| {

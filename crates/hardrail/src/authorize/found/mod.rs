@@ -9,15 +9,15 @@ use serde_json::Value;
 
 use crate::text::{identifier_words, parse_json};
 
-/// Levels of JSON inside a string that are opened. Deeper ones are read as text.
-const MAX_EMBEDDING: usize = 4;
+/// Levels of JSON inside a string that are opened. A call with more is denied.
+const MAX_EMBEDDING: usize = 8;
 const MAX_NAME: usize = 64;
 
 /// Takes a value, the keys that lead to it and whether it is an item of a list. Says whether to look inside it.
 type Visit<'a> = &'a mut dyn FnMut(&Value, &[&str], bool) -> bool;
 
 /// The list or the object that a string spells out.
-fn embedded(text: &str) -> Option<Value> {
+pub(crate) fn embedded(text: &str) -> Option<Value> {
     let text = text.trim();
     (text.starts_with(['[', '{']) && text.ends_with([']', '}'])).then(|| parse_json(text).ok())?
 }
@@ -45,7 +45,7 @@ fn walk(root: &Value, visit: Visit) {
 }
 
 /// A string, a number or a key.
-pub(super) struct Piece<'a> {
+pub(crate) struct Piece<'a> {
     pub text: &'a str,
     /// For a key, those that lead to its object.
     pub keys: &'a [&'a str],
@@ -55,7 +55,7 @@ pub(super) struct Piece<'a> {
 }
 
 /// Visits every piece, apart from those under the keys that `is_left_out` accepts.
-pub(super) fn each_piece(root: &Value, is_left_out: &dyn Fn(&[&str]) -> bool, visit: &mut dyn FnMut(Piece)) {
+pub(crate) fn each_piece(root: &Value, is_left_out: &dyn Fn(&[&str]) -> bool, visit: &mut dyn FnMut(Piece)) {
     walk(root, &mut |value, keys, _| {
         let mut piece =
             |text: &str| visit(Piece { text, keys, is_string: value.is_string(), is_value: !value.is_object() });

@@ -33,7 +33,11 @@ pub(super) fn endpoint(method: &str, path: &str, has_body: bool) -> Result<Endpo
         (method, _) => {
             let help = "a guarded client serves Chat Completions, Responses and Messages; for anything else, redact the \
                 text with the session and use the plain client";
-            return Err(unguardable(&format!("{method} {path}"), help));
+            // An id in the path may be an address or a key.
+            let is_word =
+                |segment: &&str| segment.len() < 20 && segment.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'_'));
+            let shown = Vec::from_iter(segments.iter().map(|segment| Some(*segment).filter(is_word).unwrap_or("*")));
+            return Err(unguardable(&format!("{method} /{}", shown.join("/")), help));
         }
     })
 }
