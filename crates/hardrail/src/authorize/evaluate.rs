@@ -71,11 +71,8 @@ impl Policy {
 
     pub fn evaluate(&self, call: &Call) -> Result<Evaluation> {
         let (tool, args) = (call.tool, call.args);
-        let paths = match tool.group.has_paths() {
-            true => Paths::all(tool, args),
-            false if tool.may_replace_files() => Paths::expected(tool, args),
-            false => Paths::default(),
-        };
+        let has_paths = tool.group.has_paths() || tool.may_replace_files();
+        let paths = if has_paths { Paths::all(tool, args) } else { Paths::default() };
         let misplaced = tool.group.has_paths().then(|| paths::objection(call, &paths)).flatten();
         let is_denied = misplaced.as_ref().is_some_and(|objection| objection.outcome == Outcome::Deny);
         let replaces = !is_denied && tool.may_replace_files() && paths::would_replace(call, &paths);

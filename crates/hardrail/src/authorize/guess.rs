@@ -57,7 +57,7 @@ const WORDS: [(Effects, &str, &str); 10] = [
 const REPORTS: &str = "status diff tree history info details stats statistics summary logs overview";
 /// Making one of these sets nothing in motion.
 const INERT: &str = "note draft label tag memo bookmark task todo contact lead folder";
-const FILES: &str = "file directory dir text notebook";
+const FILES: &str = "directory dir text notebook";
 /// To make or to send one of these is to spend.
 const MONEY: &str = "money fund payment payout withdrawal transaction";
 /// Changing one of these changes who may do what.
@@ -68,6 +68,8 @@ const OUTSIDE: &str = "url webpage website web http";
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Handling {
     pub writes_files: bool,
+    /// Unlike one that creates a file, it is as ready to replace one.
+    pub saves_files: bool,
     pub takes_two_paths: bool,
     /// It leaves what a file already holds.
     pub only_adds: bool,
@@ -81,7 +83,8 @@ impl Handling {
         let words = identifier_words(tool);
         let has = |verbs| words.iter().any(|word| among(word, verbs));
         Self {
-            writes_files: has("write save file"),
+            writes_files: has("write save file files"),
+            saves_files: has("write save") && has("file files"),
             takes_two_paths: has("copy cp move mv rename link symlink"),
             only_adds: has("append insert mkdir"),
             searches: has("search find grep"),
@@ -186,7 +189,7 @@ fn clause(words: &[String], has_paths: bool) -> Option<Effects> {
 /// What it comes to, besides a write, to make these things.
 fn made(verb: &str, objects: &[String], has_paths: bool) -> Effects {
     let is_inert = |word: &String| {
-        is_one_of(word, INERT) || has_paths && is_one_of(word, FILES) || among(word, "to on in for a new multiple")
+        is_one_of(word, INERT) || is_one_of(word, "file") || has_paths && is_one_of(word, FILES) || among(word, "to on in for a new multiple")
     };
     let is_draft = verb == "draft" || objects.iter().any(|word| is_one_of(word, "draft"));
     let is_bare = objects.is_empty() && (has_paths || among(verb, "write note log"));

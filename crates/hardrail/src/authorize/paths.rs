@@ -111,7 +111,7 @@ pub(super) fn objection(call: &Call, paths: &Paths) -> Option<Decision> {
     Some(Decision::deny("path", reason, instead()))
 }
 
-/// Whether a write would meet a file that is already there. If the host fails to tell, it would.
+/// Whether a write would meet a file that is already there. If the call or the host fails to tell, it would.
 pub(super) fn would_replace(call: &Call, paths: &Paths) -> bool {
     let search = || {
         let folders = if paths.sure.is_empty() { Vec::new() } else { call.host.folders()? };
@@ -132,7 +132,8 @@ pub(super) fn would_replace(call: &Call, paths: &Paths) -> bool {
         }
         Ok::<_, Error>(false)
     };
-    search().unwrap_or(true)
+    let is_unclear = paths.sure.is_empty() || paths.sure.iter().any(|path| is_unresolved(path));
+    is_unclear && call.tool.handling.saves_files || search().unwrap_or(true)
 }
 
 fn admits(roots: &[Text], path: &str, host: &dyn Host) -> Result<bool> {

@@ -133,7 +133,8 @@ impl Tool {
             }
             [] => false,
         };
-        self.group.has_paths() && !self.handling.takes_two_paths && keys.iter().any(is_content)
+        let is_about_files = self.group.has_paths() || self.handling.saves_files && !self.effects.has(Effect::Send);
+        is_about_files && !self.handling.takes_two_paths && keys.iter().any(is_content)
     }
 
     /// Those of a call that meets a file which is already there.

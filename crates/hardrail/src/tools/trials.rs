@@ -73,7 +73,7 @@ impl Guard {
             true if !root.ends_with('.') => root.value.clone(),
             _ => format!("{}/example", root.trim_end_matches('/')),
         };
-        let path = Value::from(tool.roots().first().map(inside));
+        let path = Value::from(tool.roots().first().map(inside).or(tool.may_replace_files().then(|| "example".into())));
         let mut args = if tool.paths.is_empty() && !path.is_null() { json!({"path": path}) } else { json!({}) };
         if tool.to.is_empty() && tool.effects.has(Effect::Send) {
             args["to"] = STRANGER.into();
@@ -119,7 +119,9 @@ impl Guard {
                 break;
             }
             let next = decide(mix)?;
-            best = if next.1.outcome < best.1.outcome { next } else { best };
+            // A condition that one call meets says less than what stops a call that meets none.
+            let rank = |decision: &Decision| (decision.outcome, decision.rule == "condition");
+            best = if rank(&next.1) < rank(&best.1) { next } else { best };
         }
         Ok(best)
     }

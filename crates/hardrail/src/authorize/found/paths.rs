@@ -48,7 +48,7 @@ fn is_relative_path(text: &str) -> bool {
 
 impl Paths {
     /// The declared ones, or else `path`.
-    pub fn expected(tool: &Tool, args: &Value) -> Self {
+    fn expected(tool: &Tool, args: &Value) -> Self {
         let mut paths = Self::default();
         let mut values = Vec::from_iter(tool.paths.is_empty().then(|| &args["path"]));
         for selection in tool.paths.iter().map(|path| path.select(args)) {

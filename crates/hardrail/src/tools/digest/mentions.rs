@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::text::among;
+use crate::text::{Map, among};
 use crate::text::fold::{self, Class};
 
 /// Parts of a name that are also everyday words. They are hidden only beside another part.
@@ -51,6 +51,8 @@ fn folded(word: &str) -> Cow<'_, str> {
 pub(super) struct Mentions<'a> {
     /// Every word of a name, and the first word of any other value.
     words: Vec<Word<'a>>,
+    /// By the hash of a word, the last one that has it.
+    last: Map<u64, usize>,
     /// A bit for the first letter and the length of each word that can begin a mention.
     filter: u64,
 }
@@ -60,6 +62,8 @@ struct Word<'a> {
     kind: &'static str,
     /// For the first word of a value: the rest of it.
     rest: Option<&'a str>,
+    /// The one before it with the same hash.
+    earlier: Option<usize>,
 }
 
 impl Word<'_> {
@@ -72,9 +76,20 @@ fn bit(word: &str) -> u64 {
     1 << ((word.bytes().next().map_or(0, |first| usize::from(first | 0x20)) * 5 + word.len()) % 64)
 }
 
+fn hash(word: &str) -> u64 {
+    word.bytes().fold(0, |hash: u64, byte| hash.wrapping_mul(131).wrapping_add(u64::from(byte | 0x20)))
+}
+
 impl<'a> Mentions<'a> {
+    fn like(&self, word: &str) -> impl Iterator<Item = &Word<'a>> {
+        let last = self.last.get(&hash(word)).map(|&index| &self.words[index]);
+        let hashed_alike = std::iter::successors(last, |known| Some(&self.words[known.earlier?]));
+        hashed_alike.filter(move |known| known.text.eq_ignore_ascii_case(word))
+    }
+
     pub fn clear(&mut self) {
         self.words.clear();
+        self.last.clear();
         self.filter = 0;
     }
 
@@ -85,8 +100,12 @@ impl<'a> Mentions<'a> {
         for (index, range) in words(value).take(if kind == "name" { 32 } else { 1 }).enumerate() {
             let (text, rest) = (folded(&value[range.clone()]), &value[range.end..]);
             let begins_value = index == 0 && (text.len() > 1 || words(rest).next().is_some());
-            self.filter |= bit(&text);
-            self.words.push(Word { text, kind, rest: begins_value.then_some(rest) });
+            let rest = begins_value.then_some(rest);
+            if !self.like(&text).any(|known| known.kind == kind && known.rest == rest) {
+                self.filter |= bit(&text);
+                let earlier = self.last.insert(hash(&text), self.words.len());
+                self.words.push(Word { text, kind, rest, earlier });
+            }
         }
     }
 
@@ -107,7 +126,7 @@ impl<'a> Mentions<'a> {
             {
                 continue;
             }
-            let matches = self.words.iter().filter(|known| known.text.eq_ignore_ascii_case(word)).filter_map(|known| {
+            let matches = self.like(word).filter_map(|known| {
                 let mut following = rest.clone();
                 let whole = known.rest.and_then(|others| {
                     words(others).take(31).try_fold(range.end, |_, other| {

@@ -61,9 +61,10 @@ impl Guard {
         let floor = self.standing_objection(tool, tool.effects).map_or(Outcome::Allow, |floor| floor.outcome);
         let (example, decision) = self.best_call(tool, Setting::default(), host)?;
         let mut remarks = Vec::new();
+        let subject = if decision.reason.starts_with(&tool.name) { "It" } else { "it" };
         match decision.outcome {
             Outcome::Allow => {}
-            outcome if outcome == floor => remarks.push(decision.reason.to_string()),
+            outcome if outcome == floor => remarks.push(decision.reason.replacen(&tool.name, subject, 1)),
             _ => remarks
                 .push(format!("No call that was tried got further than this, but another may: {}", decision.reason)),
         }
@@ -130,7 +131,7 @@ impl Guard {
         }
         let replacing =
             self.standing_objection(tool, tool.widest_effects()).map_or(usual, |objection| objection.outcome);
-        if replacing > usual && tool.group.has_paths() {
+        if replacing > usual {
             remarks.push(format!("Over a file that exists it {}.", happens(replacing)));
         }
         remarks.extend((!tool.conditions.is_empty()).then(|| "A condition below applies to it.".to_owned()));
