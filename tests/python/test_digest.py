@@ -121,3 +121,19 @@ def test_an_opted_out_number_counts_under_any_heading_but_a_mention_does_not():
     assert hardrail("digest", "export.csv", "--keep", "id", "--opt-out", "stop.txt", expect=0).out == "id\n2\n"
     Path("stop.txt").write_text("1.41556E+10")
     assert "damaged" in hardrail("digest", "export.csv", "--keep", "id", "--opt-out", "stop.txt", expect=2).err
+
+
+def test_a_number_that_a_spreadsheet_has_rounded_cannot_be_cleared():
+    assert "line 2" in digest(b"phone,plan\n1.41556E+10,a\n", "--keep", "plan", expect=2).err
+
+
+def test_a_short_note_is_a_mention_too():
+    assert digest(b"id,notes\n1,call ann@acme.example\n", "--keep", "id").out == "id\n1\n"
+
+
+@pytest.mark.parametrize(
+    "content", [b"name   plan   salary\nBo     team   91000\n", b'10:00 {"plan": "a", "pay": 9}\n']
+)
+def test_a_log_that_holds_records_is_not_printed_whole(content):
+    write_policy("tools: {crm: {allow: [read]}}\ndata: {fields: {crm.read: {plan: Chooses the pitch.}}}")
+    assert "--format log" in digest(content, name="app.log", expect=2).err

@@ -123,6 +123,14 @@ fn guess_format(system: &System, path: &Path, export: &Export, options: &DigestO
         true => is_named_so || name.ends_with(".txt") && !is_json && !delimited::is_table(&head),
         false => is_named_so && !is_json && !delimited::has_any_column(&head, &listed),
     };
+    let text = String::from_utf8_lossy(&head).to_lowercase();
+    let heading: Vec<&str> = text.trim_start().lines().take(1).flat_map(str::split_whitespace).collect();
+    let is_in_it = |field: &String| heading.contains(&field.as_str()) || text.contains(&format!("\"{field}\":"));
+    anyhow::ensure!(
+        !is_log || !listed.iter().any(|field| is_in_it(&field.to_lowercase())),
+        "this log seems to hold records, and data.fields cannot be applied to a log\n\
+         help: export it as CSV or JSON Lines, or pass --format log to keep whole lines"
+    );
     Ok(match () {
         () if is_log => ExportFormat::Log,
         () if is_json => ExportFormat::Json,

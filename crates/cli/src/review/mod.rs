@@ -23,6 +23,7 @@ pub fn review(system: &System, options: &ReviewOptions, json: bool, out: &mut dy
     without_env.guard = guard.internal().without_env_secrets();
     let (top, scanner) = (repository_of(folder)?, Scanner::new(&without_env, &[])?);
     let has_content = |name: &&str| folder.join(name).metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    let retained = guard.internal().retention().map(|(name, _)| name);
     let repository = Repository {
         is_in_git: top.is_some(),
         secrets_found: scanner.walk(&[top.as_deref().unwrap_or(folder).to_owned()])?.len(),
@@ -30,6 +31,7 @@ pub fn review(system: &System, options: &ReviewOptions, json: bool, out: &mut dy
         hook: top.as_deref().map(hook_state).transpose()?.unwrap_or_default(),
         documents: review::documents(guard).filter(has_content).map(str::to_owned).collect(),
         overdue_files: commands::overdue(system)?.len(),
+        missing_folders: retained.filter(|name| !folder.join(name).is_dir()).map(str::to_owned).collect(),
         log: options.audit.as_ref().or(own_log.as_ref()).map(|path| read_log(system, path)).transpose()?,
     };
     let review = review::review(&without_env.guard, &repository, system)?;

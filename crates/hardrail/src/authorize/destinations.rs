@@ -26,6 +26,10 @@ pub(super) struct Destinations<'a> {
     pub ids: Vec<String>,
     /// An argument is nothing but addresses or phone numbers, and is no sender or copy.
     has_recipient: bool,
+    /// Its name says that it is the recipient. Under any other it may as well be the sender's account.
+    is_recipient_named: bool,
+    /// An id or an encoded message may say who really gets it.
+    has_reference: bool,
     /// A recipient is named by something that no list of addresses would show.
     has_opaque_recipient: bool,
 }
@@ -83,10 +87,15 @@ impl<'a> Destinations<'a> {
         };
         self.has_recipient |= is_recipient && !piece.keys.iter().any(is_aside);
         let words = piece.keys.last().filter(|_| piece.is_value).map(|key| name_words(key)).unwrap_or_default();
+        let says_to =
+            |key: &&str| name_words(key).iter().any(|word| among(word, "to recipient recipients destination"));
+        self.is_recipient_named |= is_recipient && piece.keys.iter().any(says_to) && !piece.keys.iter().any(is_aside);
+        self.has_reference |= words.last().is_some_and(|last| among(last, "id ids"));
         if words.last().is_some_and(|last| among(last, "to cc bcc recipient recipients")) && !text.trim().is_empty() {
             self.has_opaque_recipient |= !is_recipient;
             self.named.push(text.to_owned().into());
         } else if !text.contains(' ') && text.contains(char::is_numeric) && text.contains(char::is_alphabetic) {
+            self.has_reference |= piece.is_value && !is_recipient && !text.contains(['<', ':']);
             self.ids.push(text.to_owned());
         }
     }
@@ -98,6 +107,7 @@ impl<'a> Destinations<'a> {
     /// Whether it is known who would get the message.
     pub fn can_be_checked(&self) -> bool {
         let is_declared = self.declared.iter().any(|text| !text.trim().is_empty());
-        (is_declared || self.has_recipient) && !self.has_opaque_recipient
+        (is_declared || self.is_recipient_named || self.has_recipient && !self.has_reference)
+            && !self.has_opaque_recipient
     }
 }

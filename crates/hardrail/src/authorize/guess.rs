@@ -12,7 +12,7 @@ const WORDS: [(Effects, &str, &str); 10] = [
         Effects::of(Effect::Read),
         "get read search find lookup look show describe inspect retrieve summarize summarise grep glob ls cat peek compare calculate \
          explain analyze analyse whoami",
-        "list view count check preview load stat estimate validate verify",
+        "list view count check preview load stat estimate validate",
     ),
     (Effects::of(Effect::Fetch), "fetch browse crawl scrape navigate", "download visit"),
     (
@@ -33,7 +33,7 @@ const WORDS: [(Effects, &str, &str); 10] = [
     (Effects::of(Effect::Publish), "publish announce", "post tweet share deploy release upload push comment"),
     (
         Effects::of(Effect::Delete),
-        "delete del remove drop destroy erase purge wipe clear truncate cancel rm unlink discard terminate kill prune",
+        "delete del remove drop destroy erase purge wipe clear truncate cancel rm unlink discard terminate kill prune unsubscribe",
         "trash",
     ),
     (
@@ -50,7 +50,7 @@ const WORDS: [(Effects, &str, &str); 10] = [
         Effects::UNKNOWN,
         "execute exec eval evaluate invoke do apply perform manage mark toggle approve accept reject confirm start stop restart pause \
          resume attach detach register activate deactivate generate convert pop flush",
-        "run query call process handle trigger bash shell resolve",
+        "run query call process handle trigger bash shell resolve verify",
     ),
 ];
 /// At the end of a name with no verb, as in `git_status`.
@@ -101,6 +101,16 @@ struct Verb {
 
 impl Verb {
     fn of(word: &str) -> Option<Self> {
+        // To unpublish or to reorder changes something, but `unread` is no verb.
+        let derived = || {
+            let verb =
+                Self::listed(word.strip_prefix("un").or(word.strip_prefix("re"))?).filter(|verb| !verb.reads())?;
+            Some(Self { effects: Effects::UNKNOWN, ..verb })
+        };
+        Self::listed(word).or_else(derived)
+    }
+
+    fn listed(word: &str) -> Option<Self> {
         WORDS.iter().find_map(|&(effects, verbs, nouns)| {
             (among(word, verbs) || among(word, nouns)).then(|| Self { effects, may_be_noun: !among(word, verbs) })
         })
@@ -189,7 +199,10 @@ fn clause(words: &[String], has_paths: bool) -> Option<Effects> {
 /// What it comes to, besides a write, to make these things.
 fn made(verb: &str, objects: &[String], has_paths: bool) -> Effects {
     let is_inert = |word: &String| {
-        is_one_of(word, INERT) || is_one_of(word, "file") || has_paths && is_one_of(word, FILES) || among(word, "to on in for a new multiple")
+        is_one_of(word, INERT)
+            || is_one_of(word, "file")
+            || has_paths && is_one_of(word, FILES)
+            || among(word, "to on in for a new multiple")
     };
     let is_draft = verb == "draft" || objects.iter().any(|word| is_one_of(word, "draft"));
     let is_bare = objects.is_empty() && (has_paths || among(verb, "write note log"));

@@ -31,7 +31,7 @@ pub(crate) use evaluate::{Call, Evaluation, History};
 pub(crate) use found::contacts::{Company, is_contact};
 pub(crate) use found::{Piece, each_piece, embedded};
 pub(crate) use limits::Usage;
-pub(crate) use opt_out::OptOutList;
+pub(crate) use opt_out::{OptOutList, is_lost_number};
 pub(crate) use tools::{Listing, Tool};
 pub(crate) use trust::{Hashes, Trust};
 

@@ -76,7 +76,7 @@ pub(super) fn is_unresolved(path: &str) -> bool {
 
 pub(super) fn validate(roots: &[Text]) -> Result<()> {
     let fault = |root: &Text| match () {
-        () if root.starts_with('!') => {
+        () if root.starts_with(['!', '-']) => {
             Some(("nothing can be excepted from a folder", "name only the folders and files that may be used"))
         }
         () if root.contains(", ") => Some(("this is several paths in one", "put [brackets] around a list")),
@@ -98,7 +98,11 @@ pub(super) fn objection(call: &Call, paths: &Paths) -> Option<Decision> {
     let instead =
         || format!("Use a path inside {}.", roots.iter().map(|root| root.as_str()).collect::<Vec<_>>().join(" or "));
     let reason = match are_inside(&paths.sure) {
-        _ if paths.is_incomplete => "The call lacks a path that the policy must check.",
+        _ if paths.is_incomplete => {
+            let instead = "Give every path. If this tool has them under other names, the policy must list those under \
+                describe, as its paths.";
+            return Some(Decision::deny("path", "The call lacks a path that the policy must check.", instead));
+        }
         Ok(true) if are_inside(&paths.possible) == Ok(true) => return None,
         Ok(true) => {
             let reason =
@@ -132,8 +136,13 @@ pub(super) fn would_replace(call: &Call, paths: &Paths) -> bool {
         }
         Ok::<_, Error>(false)
     };
-    let is_unclear = paths.sure.is_empty() || paths.sure.iter().any(|path| is_unresolved(path));
-    is_unclear && call.tool.handling.saves_files || search().unwrap_or(true)
+    let is_unclear = |path: &String| {
+        // A link that a new file mentions is no file, but one among the policy's folders may be.
+        (is_unresolved(path) || path.contains(['*', '?'])) && (call.tool.group.has_paths() || !path.contains("://"))
+    };
+    paths.sure.is_empty() && call.tool.handling.saves_files
+        || paths.sure.iter().any(is_unclear)
+        || search().unwrap_or(true)
 }
 
 fn admits(roots: &[Text], path: &str, host: &dyn Host) -> Result<bool> {

@@ -6,7 +6,7 @@ use super::args::{ArgPath, number};
 use super::found::contacts::recipients;
 use super::spec::{FactType, Test};
 use crate::Result;
-use crate::config::{Table, Text};
+use crate::config::{Table, Text, decimal};
 use crate::text::links::{DomainPattern, domain};
 use crate::text::regex::{self, Extent, Regex, Search};
 use crate::text::{Window, among, fold};
@@ -25,7 +25,10 @@ pub(crate) struct Predicate {
 fn equals(value: &Value, expected: &Value) -> Truth {
     match (value, expected) {
         (Value::String(value), Value::String(expected)) if value != expected => {
-            (fold::skeleton(value).trim() != fold::skeleton(expected).trim()).then_some(false)
+            let (value, expected) = (fold::skeleton(value), fold::skeleton(expected));
+            let (value, expected) = (value.trim().trim_start_matches("./"), expected.trim().trim_start_matches("./"));
+            let is_inside = expected.len() > 1 && expected.ends_with('/') && value.starts_with(expected);
+            (value != expected && !is_inside).then_some(false)
         }
         (Value::String(_), Value::String(_)) => Some(true),
         (Value::Bool(value), Value::Bool(expected)) => Some(value == expected),
@@ -65,6 +68,13 @@ fn validate_literal(name: &Text, text: &str, is_pattern: bool) -> Result<()> {
         Err(name.error(format!("`{name}` would be compared with the text `{text}`, and not with its value")).with_help(
             "a test takes fixed values; let the host compare the two, and supply the answer as a boolean fact",
         ))
+    } else if !is_pattern && text.starts_with('@') && text.contains('.') {
+        Err(name.error(format!("`{text}` would match no address at that domain")).with_help("use domain_in"))
+    } else if !is_pattern
+        && text.starts_with(['<', '>'])
+        && decimal(text.trim_start_matches(['<', '>', '=', ' '])).is_some()
+    {
+        Err(name.error(format!("`{text}` would be compared as text")).with_help("use above or below"))
     } else if has_wildcard && !is_pattern {
         Err(name
             .error(format!("in `{text}` the `*` would be no wildcard"))
@@ -105,6 +115,12 @@ impl Predicate {
         let patterns = || domain_in.iter().chain(domain_not_in).flatten().chain(matches);
         values().filter_map(Value::as_str).try_for_each(|text| validate_literal(name, text, false))?;
         patterns().try_for_each(|text| validate_literal(name, text, true))?;
+        let is_joined = |list: &Vec<Value>| matches!(&list[..], [Value::String(only)] if only.contains(", "));
+        if one_of.iter().chain(not_in).any(is_joined) {
+            return Err(name
+                .error(format!("`{name}` would be compared with one text that has a comma in it"))
+                .with_help("put [brackets] and no quotes around a list; for one value, use `is`"));
+        }
         if values().any(|value| value.is_null() || value.is_array() || value.is_object()) {
             return Err(name
                 .error(format!("`{name}` can be compared only with text, a number, true or false"))

@@ -50,6 +50,11 @@ impl Node {
         }
     }
 
+    /// The place of text that does is only its first character.
+    fn spans_lines(&self, text: &str) -> bool {
+        self.place.is_some_and(|place| place.width == 1) && text.contains(' ')
+    }
+
     fn unquoted(&self) -> Option<&str> {
         match &self.content {
             Content::Scalar { text, quoted: false } => Some(text),
@@ -154,7 +159,7 @@ impl<'de> Deserializer<'de> for &'de Node {
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         let items = match &self.content {
             Content::List(items) => items,
-            Content::Scalar { text, quoted: false } if has_bullet(text) => {
+            Content::Scalar { text, quoted: false } if has_bullet(text) || self.spans_lines(text) => {
                 return Err(self.mismatch("a list").with_help("start each item with a plain hyphen and a space"));
             }
             // `deny: delete, merge` must not become one name that matches nothing.

@@ -123,12 +123,13 @@ impl Node {
                 Event::Scalar(text, style, anchor, _) => {
                     let quoted = style != ScalarStyle::Plain;
                     let is_null = !quoted && matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
+                    let is_item = open.last().is_some_and(|open| open.3);
                     if !quoted && !is_json {
-                        let (range, is_item) =
-                            (span.start.index()..span.end.index(), open.last().is_some_and(|open| open.3));
+                        let range = span.start.index()..span.end.index();
                         slips::refuse(&text, &characters, range, is_item).map_err(|error| error.at(Some(place)))?;
                     }
-                    let inner = if quoted { &text } else { slips::without_curly_quotes(&text) };
+                    let unquoted = if is_item { slips::unquoted_item } else { slips::without_curly_quotes };
+                    let inner = if quoted { &text } else { unquoted(&text) };
                     let (quoted, text) = (quoted || inner.len() < text.len(), inner);
                     (
                         Self::new(

@@ -17,6 +17,12 @@ pub(crate) fn without_curly_quotes(text: &str) -> &str {
     QUOTES.iter().find_map(inside).filter(|inner| !inner.is_empty()).unwrap_or(text)
 }
 
+/// An item in curly quotes, also without the full stop or the comma that the sentence has put inside them.
+pub(super) fn unquoted_item(text: &str) -> &str {
+    let inner = without_curly_quotes(text);
+    inner.strip_suffix(['.', ',']).filter(|rest| inner.len() < text.len() && !rest.contains('.')).unwrap_or(inner)
+}
+
 /// Whether it begins as an item of a list that was pasted from a document.
 pub(super) fn has_bullet(text: &str) -> bool {
     text.strip_prefix(BULLETS).is_some_and(|rest| rest.starts_with(|c: char| c.is_whitespace() || c.is_alphabetic()))
@@ -53,6 +59,20 @@ pub(super) fn refuse(text: &str, source: &[char], range: Range<usize>, is_item: 
             "YAML joins this line and the next into one text",
             "start each item with a plain `- `, equally indented",
         );
+    }
+    let is_several = |&(open, close): &(char, char)| {
+        text.starts_with(open)
+            && text.ends_with(close)
+            && text[open.len_utf8()..text.len() - close.len_utf8()].contains(open)
+    };
+    if is_item && (text.contains("; ") || text.chars().nth(1).is_some() && QUOTES.iter().any(is_several)) {
+        return slip(
+            "this is one item, though it seems to be several",
+            "put commas between them, or straight quotes around one",
+        );
+    }
+    if is_item && text.starts_with(['•', '·', '▪']) {
+        return slip("this bullet would be part of the text", "remove it");
     }
     let is_open = |&(open, close): &(char, char)| text.strip_prefix(open).is_some_and(|rest| !rest.contains(close));
     let opens = |&(open, _): &(char, char)| text.starts_with(open);

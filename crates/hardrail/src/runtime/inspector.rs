@@ -21,8 +21,6 @@ pub(super) struct Inspector<'a, 'v> {
     effects: Effects,
     keys: Vec<&'v str>,
     judges_words: bool,
-    /// The text that the policy declares is missing, so any string may be what people will read.
-    lacks_text: bool,
     /// What the vault must note if the arguments go out.
     pub notes: Vec<Entry>,
 }
@@ -38,17 +36,7 @@ impl<'a, 'v> Inspector<'a, 'v> {
         tool: &'a Tool,
         effects: Effects,
     ) -> Self {
-        Self {
-            engines,
-            vault,
-            trust,
-            tool,
-            effects,
-            keys: Vec::new(),
-            judges_words: true,
-            lacks_text: false,
-            notes: Vec::new(),
-        }
+        Self { engines, vault, trust, tool, effects, keys: Vec::new(), judges_words: true, notes: Vec::new() }
     }
 
     pub fn ignoring_words(self) -> Self {
@@ -56,12 +44,14 @@ impl<'a, 'v> Inspector<'a, 'v> {
     }
 
     pub fn arguments(&mut self, args: &'v Value) -> Inspected<Value> {
-        self.lacks_text = self.judges_words && self.tool.lacks_text(args);
         let restored = self.inspect(args, &Key::default())?;
-        if self.lacks_text {
-            // A notice that every text needs cannot be in one that is not there.
-            let exit = Exit::new(Destination::Program, self.vault);
-            self.judge_wording("", "", &exit, true)?;
+        if self.judges_words && self.tool.lacks_text(args) {
+            // The text is not where the policy says, so any other string may be what people will read.
+            let mut others = String::new();
+            each_piece(args, &|keys| self.tool.declares(keys) || self.tool.is_plain(keys), &mut |piece| {
+                others.extend(piece.is_string.then_some([piece.text, "\n\n"]).into_iter().flatten());
+            });
+            self.judge_wording(&others, &others, &Exit::new(Destination::Program, self.vault), true)?;
         }
         Ok(restored)
     }
@@ -83,9 +73,12 @@ impl<'a, 'v> Inspector<'a, 'v> {
             }
             Value::Array(items) => {
                 for (index, item) in items.iter().enumerate() {
-                    let header = Key::of_header_pair(item);
-                    if let Some((header, value)) = &header {
-                        self.refuse_labelled_secret(header, value.as_str().unwrap_or_default())?;
+                    // As in `["X-Api-Key", "..."]`, but not in a list of the names of fields.
+                    if let Some([Value::String(name), Value::String(value)]) = item.as_array().map(Vec::as_slice)
+                        && (Key::of_header_pair(item).is_some()
+                            || value.contains(char::is_numeric) && !Key::new(value).may_mark_secret())
+                    {
+                        self.refuse_labelled_secret(&Key::new(name), value)?;
                     }
                     if let Some(restored) = self.inspect(item, label)? {
                         changed.get_or_insert_with(|| value.clone())[index] = restored;
@@ -184,7 +177,8 @@ impl<'a, 'v> Inspector<'a, 'v> {
     fn may_be_text(&self, text: &str) -> bool {
         let has_tag = || ["</", "/>", "<br", "<p>"].iter().any(|mark| text.contains(mark));
         !self.tool.text.is_empty()
-            && (self.lacks_text || has_tag())
+            && (has_tag()
+                || !text.is_empty() && self.keys.last().is_some_and(|key| key.to_ascii_lowercase().contains("html")))
             && !self.tool.declares(&self.keys)
             && !self.tool.is_plain(&self.keys)
     }

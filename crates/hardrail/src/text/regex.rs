@@ -59,8 +59,26 @@ pub(crate) fn parse_whole(pattern: &str, is_loose: bool) -> Result<Hir> {
     parse_with(TranslatorBuilder::new().multi_line(is_loose).dot_matches_new_line(is_loose), pattern, is_loose)
 }
 
+/// Patterns that compile, and never match what their author meant.
+fn refuse_slips(pattern: &str) -> Result<()> {
+    let is_literal = |(body, flags): (&str, &str)| {
+        flags.len() <= 2
+            && flags.chars().all(|flag| "gim".contains(flag))
+            && (!flags.is_empty() || body.contains(['\\', '[', '|', '^']))
+    };
+    if pattern.contains('\u{8}') {
+        Err(Error::policy("inside double quotes `\\b` is a backspace").with_help("put single quotes around a regex"))
+    } else if pattern.strip_prefix('/').and_then(|rest| rest.split_once('/')).is_some_and(is_literal) {
+        Err(Error::policy("these slashes would be part of the regex")
+            .with_help("remove them, or write `[/]` for a slash"))
+    } else {
+        Ok(())
+    }
+}
+
 fn parse_with(translator: &mut TranslatorBuilder, pattern: &str, ignore_case: bool) -> Result<Hir> {
     let invalid = |cause: &dyn std::fmt::Display| Error::policy(format!("invalid regular expression: {cause}"));
+    refuse_slips(pattern)?;
     let mut pattern = bracket_categories(pattern);
     let hir = loop {
         let ast = ParserBuilder::new().nest_limit(40).build().parse(&pattern).map_err(|error| invalid(error.kind()))?;

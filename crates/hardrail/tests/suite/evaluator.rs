@@ -111,6 +111,8 @@ impl Model {
             let stated = args["n"].as_i64().or(args["n"].as_str().and_then(|text| text.parse().ok()));
             (args["n"] != -1).then(|| listed.or(stated).unwrap_or(0).max(i64::from(tool >= 2)))
         };
+        let elsewhere = args["cost"].as_array().filter(|_| name != "spend").map_or(0, Vec::len);
+        let records = records.map(|records| records.max(elsewhere as i64));
         let amount = whole(&args["cost"]).filter(|_| self.declares);
         let over =
             |value: Option<i64>, bound: Option<i64>| bound.is_some_and(|bound| value.is_none_or(|value| value > bound));

@@ -61,7 +61,15 @@ fn a_recipient_is_found_under_any_name() {
         ("send", json!({"destination": {"toAddresses": ["bo@acme.example", "ann@acme.example"]}}), "deny opt_out"),
         ("send", json!({"mobile": 14_155_550_134_u64}), "deny opt_out"),
         ("add_lead_draft", json!({"email": "ann@acme.example"}), "deny opt_out"),
+        (
+            "send",
+            json!({"to": "bo@acme.example", "x": "Ann Lee - VP of Sales at Acme Corp <ann@acme.example>"}),
+            "deny opt_out",
+        ),
         ("send", json!({"contact_id": 7}), "ask opt_out"),
+        ("send", json!({"account": "us@acme.example", "draft_id": 7}), "ask opt_out"),
+        ("send", json!({"Source": "us@acme.example", "Data": "VG86IGFubkBhY21lLmV4YW1wbGU="}), "ask opt_out"),
+        ("send", json!({"toAddresses": ["bo@acme.example"], "template_id": 7}), "allow allow_list"),
         ("send", json!({"from": "us@acme.example", "to": "segment-4"}), "ask opt_out"),
         ("send", json!({"email_address": "bo@acme.example"}), "allow allow_list"),
         (
@@ -85,6 +93,8 @@ fn a_list_is_read_as_people_save_it() {
         ("415 555 0134 2026-03-01", "+1 415 555 0134"),
         ("Ann Lee [ann@acme.example]", "ann@acme.example"),
         ("acme.example (competitor)", "ann@acme.example"),
+        ("ann@acme.example—left", "ann@acme.example"),
+        ("Ann,\"14,155,550,134\"", "+1 415 555 0134"),
         ("*.acme.example", "ann@eu.acme.example"),
         ("Jos\u{fffd},jos\u{fffd}@acme.example", "josé@acme.example"),
         ("Ann\u{fffd}\u{fffd}ann@acme.example\u{fffd}", "ann@acme.example"),
@@ -108,6 +118,7 @@ fn a_list_that_cannot_be_relied_on_stops_every_send_and_says_why() {
     assert_refused(&world("ann@acme.example\n1.41556E+10"), "line 2");
     assert_refused(&world("{\\rtf1\\ansi ann@acme.example}"), "RTF");
     assert_refused(&world(""), "empty");
+    assert_refused(&world("<html><title>Sign in</title></html>"), "web page");
     let world = world("# Nobody has opted out.");
     assert_eq!(decide(&world, "send", json!({"to": "bo@other.example"})), "allow allow_list");
     world.now.set(world.now.get() + 1.0);

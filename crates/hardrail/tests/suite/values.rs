@@ -1,7 +1,7 @@
 //! A value is judged wherever it stands.
 
 use fastrand::Rng;
-use hardrail::{Outcome, Request};
+use hardrail::{NoHost, Outcome, Request};
 use serde_json::{Value, json};
 
 use crate::support::{World, guard, pick, rounds, token};
@@ -23,6 +23,8 @@ fn values() -> Vec<Value> {
         json!("$HOME/x"),
         json!("file:///x"),
         json!("elsewhere/x.txt"),
+        json!("HR/Salaries 2026.xlsx"),
+        json!("Ann Lee - VP of Sales at Acme Corp <ann@acme.example>"),
         json!(ids),
         json!(ids.join(",")),
         json!(ids.chunks(3).collect::<Vec<_>>()),
@@ -90,4 +92,28 @@ fn renaming_an_undeclared_argument_or_nesting_it_deeper_never_loosens_a_decision
         }
     }
     assert!(stopped > 2000, "{stopped}");
+}
+
+#[test]
+fn records_are_counted_in_a_string_however_each_is_written() {
+    let guard =
+        guard(json!({"tools": {"t": {"allow": ["create_note", "search"]}}, "limits": {"records": {"per_call": 50}}}));
+    let outcome = |tool, args: Value| guard.authorize(Request::new(tool, &args), &NoHost).unwrap().outcome;
+    for (item, separator) in [
+        ("+1 415 555 10#", ", "),
+        ("INV #", "; "),
+        ("{\"id\": #}", "\n"),
+        ("a#@acme.example,Ann Lee,Sales,Paris", "\n"),
+        ("id=#", "&"),
+    ] {
+        let list = |count| Vec::from_iter((10..10 + count).map(|n| item.replace('#', &n.to_string()))).join(separator);
+        let outcomes = [50, 51].map(|count| outcome("create_note", json!({"on": list(count)})));
+        assert_eq!(outcomes, [Outcome::Allow, Outcome::Deny], "{item}");
+    }
+    for args in [json!({"rows": 51}), json!({"top_k": 51}), json!({"sysparm_limit": 51}), json!({"at": "/a?limit=51"})]
+    {
+        assert_eq!(outcome("search", args.clone()), Outcome::Deny, "{args}");
+    }
+    let wrapped = vec![json!({"to": [{"email": "a@acme.example"}]}); 50];
+    assert_eq!(outcome("create_note", json!({"personalizations": wrapped})), Outcome::Allow);
 }

@@ -66,7 +66,7 @@ impl Reading {
                 _ => reading.others += weight,
             }
             in_remark &= !written.contains(')');
-            reading.ends_in_angle = word.contains('@') && word.contains(['<', '[']);
+            reading.ends_in_angle = word.contains('@') && word.contains(['<', '[']) && !word.contains("</");
         }
         reading.end_run();
         reading
@@ -75,7 +75,7 @@ impl Reading {
     pub fn company(&self) -> Company {
         match self.capitalised + self.others {
             0 => Company::Alone,
-            1..=MAX_NAME if self.ends_in_angle => Company::DisplayName,
+            _ if self.ends_in_angle => Company::DisplayName,
             1..=MAX_NAME if self.others <= 1 && (self.others == 0 || self.capitalised == 0) => Company::Words,
             _ => Company::Prose,
         }

@@ -12,16 +12,20 @@ const CODES: &str = "AED AFN AMD ANG AOA ARS AUD AWG AZN BBD BDT BGN BHD BIF BMD
     KGS KHR KMF KPW KRW KWD KYD KZT LAK LBP LKR LRD LSL LYD MDL MGA MKD MMK MNT MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR \
     NZD OMR PAB PGK PKR PLN PYG QAR RON RSD RWF SAR SBD SCR SDG SEK SGD SHP SLE SRD SSP STN SVC SYP SZL THB TJS TMT TND TTD TWD \
     TZS UAH UGX USD UYU UZS VED VES VND VUV WST XAF XAG XAU XCD XCG XOF XPF YER ZAR ZMW ZWG BTC ETH USDC USDT";
-/// These are words too, so they count only in capitals.
+/// These are words too, so they count only in capitals, beside a number.
 const WORDLIKE_CODES: &str = "ALL BAM BOB COP CUP GEL MAD MOP PEN PHP RUB SOS TOP TRY";
-const SIGNS: [(&str, &str); 4] = [("$", "USD"), ("€", "EUR"), ("£", "GBP"), ("¥", "JPY")];
+const SIGNS: [(&str, &str); 4] = [("$ US$ dollars", "USD"), ("€ euro euros", "EUR"), ("£", "GBP"), ("¥ yen", "JPY")];
+
+fn is_sign(c: char) -> bool {
+    matches!(c, '$' | '¢'..='¥' | '฿' | '₠'..='₿')
+}
 
 pub(in crate::authorize) fn is_code(text: &str) -> bool {
     among(text, CODES) || among(text, WORDLIKE_CODES) && !text.contains(char::is_lowercase)
 }
 
 pub(in crate::authorize) fn of_sign(sign: &str) -> Option<&'static str> {
-    SIGNS.iter().find(|known| known.0 == sign).map(|known| known.1)
+    SIGNS.iter().find(|known| among(sign, known.0)).map(|known| known.1)
 }
 
 fn is_same(text: &str, currency: &str) -> bool {
@@ -45,8 +49,11 @@ pub(in crate::authorize) fn names_only(currency: &str, tool: &Tool, args: &Value
             let words = piece.keys.last().map(|key| name_words(key)).unwrap_or_default();
             piece.is_value && words.iter().rfind(|word| *word != "code").is_some_and(|word| among(word, "currency ccy"))
         };
-        is_only &=
-            is_same(text, currency) || !(piece.is_string && is_code(text) || of_sign(text).is_some() || is_named());
+        let is_other_sign = text.chars().count() <= 3 && text.contains(is_sign);
+        let is_beside_number = text.len() < piece.text.len();
+        let is_other_code = piece.is_string && is_code(text) && (is_beside_number || !among(text, WORDLIKE_CODES));
+        let is_word = is_beside_number && of_sign(text).is_some();
+        is_only &= is_same(text, currency) || !(is_other_code || is_other_sign || is_word || is_named());
     });
     is_only
 }

@@ -9,12 +9,13 @@ use crate::text::among;
 
 /// Under such a name, any text is a path.
 const NAMES: &str = "path paths destination dest dst src source target filename dir directory folder";
+const MAX_WORDS: usize = 8;
 const MEDIA: &str = "text image audio video font application multipart";
 
 #[derive(Default)]
 pub(in crate::authorize) struct Paths {
     pub sure: Vec<String>,
-    /// Bare words, given to a tool that takes two paths.
+    /// Words that may be a path with spaces, and any that are given to a tool that takes two paths.
     pub possible: Vec<String>,
     /// A path that the policy expects is missing, or is no text.
     pub is_incomplete: bool,
@@ -44,6 +45,12 @@ fn is_relative_path(text: &str) -> bool {
         && text.contains(char::is_alphabetic)
         && !text.contains([' ', '*', '@'])
         && !is_media_type
+}
+
+/// As `HR/Salaries 2026.xlsx`, which may as well be a few words.
+fn may_be_path_with_spaces(text: &str) -> bool {
+    let words = || text.split(' ');
+    words().count() <= MAX_WORDS && words().all(|word| word != "/") && is_relative_path(&text.replace(' ', "_"))
 }
 
 impl Paths {
@@ -77,7 +84,10 @@ impl Paths {
                 paths.sure.push(piece.text.to_owned());
             } else if !text.contains('\n') && (may_leave(text) || is_relative_path(text)) {
                 paths.sure.push(text.to_owned());
-            } else if piece.is_string && tool.handling.takes_two_paths && !text.is_empty() {
+            } else if piece.is_string
+                && !text.is_empty()
+                && (tool.handling.takes_two_paths || may_be_path_with_spaces(text))
+            {
                 paths.possible.push(text.to_owned());
             }
             // A tool may split its argument into several paths.

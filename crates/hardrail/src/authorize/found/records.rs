@@ -11,6 +11,7 @@ use crate::text::{Set, among, identifier_words};
 
 /// Fewer words between commas, or fewer ids between spaces, may be a sentence or one phone number.
 const MIN_LOOSE_ITEMS: usize = 10;
+const MAX_ENTRY_WORDS: usize = 5;
 /// Fewer keys with a digit may be fields such as `line1`.
 const MIN_ID_KEYS: usize = 5;
 /// An object with more keys, all with values of one type, is a table of records and not one record.
@@ -50,6 +51,12 @@ fn is_row(items: &[Value]) -> bool {
         && count(Sort::Id).max(count(Sort::Address)) * 2 <= items.len()
 }
 
+/// Whether it only stands around other records, which are counted in its place.
+fn wraps_records(item: &Value) -> bool {
+    let lists_records = |field: &Value| field.get(0).is_some_and(Value::is_object);
+    item.as_object().is_some_and(|fields| fields.values().any(lists_records))
+}
+
 #[derive(Default)]
 struct Tally {
     longest: usize,
@@ -70,7 +77,8 @@ impl Tally {
         match value {
             Value::Array(items) => {
                 self.longest = self.longest.max(items.len());
-                for item in items.iter().take(if is_inner && is_row(items) { 0 } else { usize::MAX }) {
+                let counted = items.iter().take(if is_inner && is_row(items) { 0 } else { usize::MAX });
+                for item in counted.filter(|item| !wraps_records(item)) {
                     sort_of(item).into_iter().for_each(|sort| self.add(sort, item.as_str().unwrap_or_default()));
                 }
             }
@@ -93,7 +101,20 @@ impl Tally {
     }
 
     fn take_text(&mut self, text: &str) {
-        if !text.contains([',', ';', '|', '\t', '\n', '\r', ' ']) {
+        if !text.contains([',', ';', '|', '\t', '\n', '\r', ' ', '&']) {
+            return;
+        }
+        // As in `INV 1, INV 2`, in lines of CSV or JSON, and in `id=1&id=2`.
+        let entries = || parts(text).flat_map(|part| part.split('&'));
+        let is_marked = |entry: &&str| {
+            entry.split(' ').nth(MAX_ENTRY_WORDS).is_none() && entry.contains(|c: char| c == '@' || c.is_ascii_digit())
+        };
+        let marked = entries().filter(is_marked).count();
+        let is_loose = |entry: &str| entry.contains([' ', '=']);
+        let rows = || text.lines().filter(|line| parts(line).any(|part| is_marked(&part))).count();
+        let count = if marked * 2 > entries().count() { marked } else { rows() };
+        if count >= MIN_LOOSE_ITEMS && count * 2 > text.lines().count() && entries().any(is_loose) {
+            self.sums[Sort::Id as usize] += count;
             return;
         }
         let is_item = |part: &&str| !part.contains(' ') || part.contains('@') && part.ends_with('>');
@@ -131,13 +152,14 @@ enum Bound {
 }
 
 fn bound(key: &str, tool: &Tool) -> Bound {
-    const QUANTIFIERS: &str = "limit count max maximum top num number n first last take size per total";
+    const QUANTIFIERS: &str = "limit count max maximum top num number n k first last take size per total rows";
     const RECORDS: &str = "result row record item entry entries hit page batch fetch return of to";
     const UNITS: &str = "tokens bytes chars characters words lines ms seconds secs minutes hours days weeks months years retries \
         attempts redirects status";
     // Most keys have no quantifier, and are not worth splitting.
     let lower = key[..key.floor_char_boundary(64)].to_ascii_lowercase();
-    if !QUANTIFIERS.split(' ').any(|word| if word == "n" { lower.starts_with('n') } else { lower.contains(word) }) {
+    if !QUANTIFIERS.split(' ').any(|word| if word.len() == 1 { lower.starts_with(word) } else { lower.contains(word) })
+    {
         return Bound::No;
     }
     let words = name_words(key);
@@ -156,6 +178,10 @@ fn bound(key: &str, tool: &Tool) -> Bound {
     let names_position = words.last().is_some_and(|last| words.len() > 1 && among(last, "number num"))
         || things.iter().any(|thing| !thing.ends_with('s')) && among(&words[0], "first last");
     match () {
+        // As in `sysparm_limit`. A tool that changes things may be setting a limit, such as one on credit.
+        () if !things.iter().all(is_record) && words[words.len() - 1] == "limit" && !tool.effects.changes() => {
+            Bound::Perhaps
+        }
         () if names_position || !things.iter().all(is_record) => Bound::No,
         () if !things.is_empty() || quantifiers.iter().any(|word| among(word, "limit count")) => Bound::Surely,
         () if tool.effects.changes() && words.iter().any(|word| among(word, "size total")) => Bound::No,
@@ -189,6 +215,13 @@ pub(in crate::authorize) fn count(tool: &Tool, args: &Value) -> Option<Decimal> 
         let is_content = || tool.is_text(keys) || tool.holds_file_content(keys);
         if tool.is_plain(keys) || tool.records.is_some() && tool.declares(keys) || !value.is_array() && is_content() {
             return false;
+        }
+        let query = value.as_str().and_then(|text| text.split_once('?')).filter(|link| !link.0.contains(' '));
+        for (key, given) in query.into_iter().flat_map(|link| link.1.split('&')).filter_map(|pair| pair.split_once('='))
+        {
+            if bound(key, tool) == Bound::Surely {
+                stated = stated.zip(stated_limit(&given.into())).map(|(known, limit)| known.max(limit));
+            }
         }
         let may_be_limit = value.is_number() || value.is_string();
         let limit = match keys.last().filter(|_| may_be_limit).map_or(Bound::No, |key| bound(key, tool)) {

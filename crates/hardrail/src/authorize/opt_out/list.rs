@@ -51,6 +51,8 @@ pub(crate) struct OptOutList {
     exact: Names,
     domains: Names,
     numbers: Numbers,
+    /// It has an address, a number, a handle or a domain.
+    pub has_contacts: bool,
 }
 
 /// Without its plus tag; at Gmail, without its dots too.
@@ -71,7 +73,7 @@ fn as_id(text: &str) -> String {
 }
 
 /// What a spreadsheet has put in place of a number: `1.41556E+10`, `#NAME?` or `#####`.
-fn is_lost_number(cell: &str) -> bool {
+pub(crate) fn is_lost_number(cell: &str) -> bool {
     let cell = cell.trim_matches(['"', '\'']);
     let is_rounded = |(digits, power): (&str, &str)| {
         digits.parse::<f64>().is_ok()
@@ -81,6 +83,22 @@ fn is_lost_number(cell: &str) -> bool {
     cell.split_once(['E', 'e']).is_some_and(is_rounded)
         || among(cell, "#NAME? #REF! #VALUE! #ERROR!")
         || cell.len() > 3 && cell.bytes().all(|byte| byte == b'#')
+}
+
+fn is_page(opening: &str) -> bool {
+    let starts_with = |tag: &&str| opening.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag));
+    ["<!doctype", "<html", "<?xml"].iter().any(starts_with)
+}
+
+/// The line with its long dashes as spaces, and without the commas of `4,155,550,134`.
+fn other_reading(line: &str) -> Option<String> {
+    let is_grouping = |at: usize| {
+        line[..at].ends_with(|c: char| c.is_ascii_digit())
+            && line[at + 1..].bytes().take(4).take_while(u8::is_ascii_digit).count() == 3
+    };
+    let read = line.char_indices().filter(|&(at, c)| c != ',' || !is_grouping(at));
+    let read: String = read.map(|(_, c)| if matches!(c, '–' | '—') { ' ' } else { c }).collect();
+    (read != line).then_some(read)
 }
 
 /// A comment fills its line, or follows a line's only entry. Elsewhere a `#` is data, as in `Apt # 4`.
@@ -104,6 +122,7 @@ impl OptOutList {
         let fault = match () {
             () if opening.is_empty() => "is empty. If nobody has opted out, say so in a line that starts with `# `",
             () if opening.starts_with("{\\rtf") => "is an RTF document. Save it as plain text",
+            () if is_page(opening) => "is a web page, as a failed download leaves. Save it as CSV or text",
             () if opening.starts_with("%PDF") || text.contains('\0') => "is not a text file. Save it as CSV or text",
             () => "",
         };
@@ -125,6 +144,9 @@ impl OptOutList {
             } else {
                 list.add_line(line);
             }
+            if let Some(line) = other_reading(line) {
+                list.add_line(&line);
+            }
         }
         Ok(list)
     }
@@ -133,6 +155,7 @@ impl OptOutList {
         let cells: Vec<(&str, Reading)> = parts(line).map(|cell| (cell, Reading::of(cell))).collect();
         let is_personal = |contact: &Contact| matches!(contact.form, Form::Address | Form::Phone);
         let lists_a_person = cells.iter().any(|cell| cell.1.contacts.iter().any(is_personal));
+        self.has_contacts |= cells.iter().any(|cell| !cell.1.contacts.is_empty());
         for (cell, reading) in &cells {
             self.exact.add(as_id(cell));
             for Contact { form, text } in &reading.contacts {

@@ -5,7 +5,7 @@ mod numbers;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub(crate) use list::OptOutList;
+pub(crate) use list::{OptOutList, is_lost_number};
 
 use super::decision::Decision;
 use super::destinations::Destinations;

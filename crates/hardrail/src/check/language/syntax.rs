@@ -43,6 +43,7 @@ fn sequence(phrase: &str, depth: usize) -> Result<Vec<Part>> {
             _ => None,
         };
         let Some((part, after)) = special else {
+            refuse_slip(&words, rest)?;
             let escaped =
                 rest.strip_prefix('\\').and_then(|rest| rest.chars().next()).filter(char::is_ascii_punctuation);
             let length = c.len_utf8() + usize::from(escaped.is_some());
@@ -62,6 +63,20 @@ fn sequence(phrase: &str, depth: usize) -> Result<Vec<Part>> {
         parts.push(Part::Words(words));
     }
     Ok(parts)
+}
+
+/// Marks that other pattern languages give a meaning, and that here would have none.
+fn refuse_slip(before: &str, rest: &str) -> Result<()> {
+    let follows_word = before.trim_end().ends_with(char::is_alphabetic);
+    if follows_word && rest.starts_with('|') {
+        Err(Error::policy("this `|` would be part of the phrase")
+            .with_help("put brackets around a choice: (this|that)"))
+    } else if follows_word && rest.starts_with('*') && !before.contains('*') && rest.matches('*').count() == 1 {
+        Err(Error::policy("this `*` would be no wildcard")
+            .with_help("write the endings as guarantee(d|s)?, or a gap as ` ... `"))
+    } else {
+        Ok(())
+    }
 }
 
 /// Letters that touch a choice belong to each of its spellings.

@@ -108,6 +108,9 @@ impl Redactor {
         }
         redactor.has_own_detectors = !redactor.patterns.is_empty();
         for (kind, values) in &spec.values {
+            if let Some(value) = values.iter().find(|value| value.matches('*').count() == 1 && value.ends_with('*')) {
+                return Err(value.error("this `*` would be no wildcard").with_help("put a regex under `patterns`"));
+            }
             redactor.hide(kind, values)?;
         }
         Ok(redactor)

@@ -31,6 +31,12 @@ pub(super) fn identity(column: &str) -> Option<&'static str> {
         .or((has(NAMES) && !has(NOT_NAMES)).then_some("name"))
 }
 
+pub(super) fn holds_notes(column: &str) -> bool {
+    identifier_words(column)
+        .iter()
+        .any(|word| among(word.trim_end_matches('s'), "note comment remark description message"))
+}
+
 /// A column's name without its letter case, accents, spacing and underscores.
 pub fn column_key(name: &str) -> String {
     fold::skeleton(name).replace([' ', '_', '-', '\n'], "")

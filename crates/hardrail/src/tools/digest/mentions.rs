@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::text::{Map, among};
 use crate::text::fold::{self, Class};
+use crate::text::{Map, among};
 
 /// Parts of a name that are also everyday words. They are hidden only beside another part.
 const PARTICLES: &str = "mr mrs ms dr de du la le van von der den el al da di of the and jr sr";

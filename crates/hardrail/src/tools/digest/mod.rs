@@ -72,6 +72,7 @@ struct Column {
     name: String,
     key: Key,
     identity: Option<&'static str>,
+    holds_notes: bool,
     is_numeric: bool,
     mark: Option<DecimalMark>,
 }
@@ -156,6 +157,7 @@ pub fn plan(
             name: redactor.redact(shown.trim(), &mut OneWay).into_owned(),
             key: Key::new(name),
             identity,
+            holds_notes: columns::holds_notes(name),
             is_numeric,
             mark: options.decimal.or(evidence.ok().flatten()),
         }
@@ -238,10 +240,7 @@ impl Digest {
                 continue;
             }
             tally.rows += 1;
-            if self
-                .opt_out
-                .covers(cells.iter().zip(&self.columns).map(|(cell, column)| (*cell, column.identity.is_some())))
-            {
+            if self.opt_out.covers(&cells, &self.columns, line)? {
                 tally.opted_out += 1;
                 continue;
             }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::DigestOptions;
-use crate::authorize::{Company, OptOutList, is_contact};
+use super::{Column, DigestOptions};
+use crate::authorize::{Company, OptOutList, is_contact, is_lost_number};
 use crate::{Error, ErrorCode, Guard, Host, Result};
 
 /// The opt-out lists that apply to a digest.
@@ -23,17 +23,29 @@ impl OptOut {
         self.0.iter().any(|list| guard.engines.redactor.contacts(text).any(|contact| list.lists(contact)))
     }
 
-    /// Each cell comes with whether its column is known to identify a person. In any other, a listed address or number
-    /// counts if it fills the cell. Beside a few words, as in "Call 555 0134", it counts if the row has no better one.
-    pub(super) fn covers<'a>(&self, cells: impl Iterator<Item = (&'a str, bool)> + Clone) -> bool {
-        let is_listed = |list: &OptOutList, (cell, identifies): (&str, bool)| match identifies {
-            true => list.lists(cell),
-            false => match list.company_of_listed(cell) {
-                Some(Company::Alone) => true,
-                Some(Company::DisplayName | Company::Words) => !cells.clone().any(|cell| is_contact(cell.0)),
+    /// In a column that is not known to identify a person, a listed address or number counts if it fills the cell.
+    /// Beside a few words, as in "Call 555 0134", it counts if the row has no better one, and the cell is no note.
+    pub(super) fn covers(&self, cells: &[&str], columns: &[Column], line: u64) -> Result<bool> {
+        let row = || cells.iter().zip(columns).filter(|(cell, _)| !cell.is_empty() && !self.0.is_empty());
+        let is_listed = |list: &OptOutList, cell: &str, column: &Column| match column.identity {
+            Some(_) => list.lists(cell),
+            None => match list.company_of_listed(cell) {
+                Some(Company::Alone) => !(column.holds_notes && cell.contains(':')),
+                Some(Company::DisplayName | Company::Words) => {
+                    !column.holds_notes && !cells.iter().any(|cell| is_contact(cell))
+                }
                 Some(Company::Prose) | None => false,
             },
         };
-        self.0.iter().any(|list| cells.clone().any(|cell| !cell.0.is_empty() && is_listed(list, cell)))
+        if self.0.iter().any(|list| row().any(|(cell, column)| is_listed(list, cell, column))) {
+            return Ok(true);
+        }
+        match row().find(|(cell, column)| column.identity == Some("phone") && is_lost_number(cell)) {
+            Some((_, Column { name, .. })) => Err(Error::input(format!(
+                "line {line}: a spreadsheet has replaced the number in `{name}`, so it cannot be held against the opt-out list"
+            ))
+            .with_help("export it again with that column as text")),
+            None => Ok(false),
+        }
     }
 }

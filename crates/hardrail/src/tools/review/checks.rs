@@ -2,7 +2,7 @@
 
 use super::permissions::Permission;
 use super::tables::list;
-use super::{Hook, Inquiry, Item, Log, Status, is_generic};
+use super::{Hook, Inquiry, Item, Log, Status, is_generic, is_stand_in};
 use crate::authorize::Tool;
 use crate::authorize::spec::Afterwards;
 use crate::tools::trials::Setting;
@@ -77,7 +77,7 @@ impl Inquiry<'_> {
     }
 
     fn keys(&self) -> Finding {
-        match &self.spec().review.revoke_key {
+        match self.spec().review.revoke_key.as_ref().filter(|document| !is_stand_in(document)) {
             Some(document) if self.repository.may_have(document) => person(
                 format!("{document} is named as the instructions for revoking the agent's key. It was not read."),
                 "Confirm them, and that the key is scoped and used by this agent alone.",

@@ -33,6 +33,8 @@ pub struct Repository {
     /// Those of `documents` that are files with something in them.
     pub documents: BTreeSet<String>,
     pub overdue_files: usize,
+    /// Those under `retention` that do not exist.
+    pub missing_folders: Vec<String>,
     pub log: Option<Log>,
 }
 

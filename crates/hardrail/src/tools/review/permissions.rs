@@ -4,7 +4,9 @@ use rust_decimal::Decimal;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::authorize::spec::Afterwards;
 use crate::authorize::{Resolved, Tool};
+use crate::config::Text;
 use crate::tools::trials::{Setting, TriedCall};
 use crate::{Effect, Guard, Host, Outcome, Request, Result};
 
@@ -38,7 +40,7 @@ pub(super) fn deeds(tool: &Tool) -> String {
         Effect::ALL.into_iter().filter(|effect| tool.effects.has(*effect)).map(Effect::verb).collect();
     match (tool.effects.is_unknown(), tool.is_guessed) {
         (true, _) => "not known".to_owned(),
-        (_, true) => format!("{} (judged from its name)", verbs.join(" and ")),
+        (_, true) if tool.amount.is_none() => format!("{} (judged from its name)", verbs.join(" and ")),
         _ => verbs.join(" and "),
     }
 }
@@ -62,14 +64,17 @@ impl Guard {
         let (example, decision) = self.best_call(tool, Setting::default(), host)?;
         let mut remarks = Vec::new();
         let subject = if decision.reason.starts_with(&tool.name) { "It" } else { "it" };
+        let reason = decision.reason.replacen(&tool.name, subject, 1);
         match decision.outcome {
             Outcome::Allow => {}
-            outcome if outcome == floor => remarks.push(decision.reason.replacen(&tool.name, subject, 1)),
-            _ => remarks
-                .push(format!("No call that was tried got further than this, but another may: {}", decision.reason)),
+            outcome if outcome == floor => remarks.push(reason),
+            _ => remarks.push(format!("No call that was tried got further than this, but another may: {reason}")),
         }
         if floor != Outcome::Deny && tool.group.has_paths() {
-            let roots: Vec<&str> = tool.roots().iter().map(|root| root.as_str()).collect();
+            let name = |root: &Text| {
+                if root.trim_end_matches('/') == "." { "the whole working folder".into() } else { root.value.clone() }
+            };
+            let roots: Vec<String> = tool.roots().iter().map(name).collect();
             remarks.push(format!("Only in {}.", roots.join(", ")));
         }
         if decision.outcome != Outcome::Deny {
@@ -120,7 +125,11 @@ impl Guard {
                 call.args.clone()
             };
             let setting = Setting { after_untrusted: true, routine: None };
-            cases.push(("After the agent has read untrusted content, such a call".to_owned(), args, setting));
+            let call = match spec.untrusted.afterwards {
+                Afterwards::AskUnlessVouched => "a call that nobody has vouched for",
+                _ => "it",
+            };
+            cases.push((format!("After the agent has read untrusted content, {call}"), args, setting));
         }
         let mut remarks = Vec::new();
         for (case, args, setting) in cases {

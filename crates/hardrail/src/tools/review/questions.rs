@@ -84,12 +84,13 @@ impl Inquiry<'_> {
         let (Some(spec), Some(opt_out)) = (&self.spec().opt_out, &guard.engines.loaded.policy.opt_out) else {
             return Ok(open("There is no list of people who have opted out.", "Name one in opt_out.file."));
         };
-        if let Err(reason) = opt_out.list(self.host)? {
-            return Ok(open(
-                format!("{reason} Until that is mended, every recipient is refused."),
-                format!("Mend {}.", spec.file),
-            ));
-        }
+        let has_contacts = match opt_out.list(self.host)? {
+            Ok(list) => list.has_contacts,
+            Err(reason) => {
+                let answer = format!("{reason} Until that is mended, every recipient is refused.");
+                return Ok(open(answer, format!("Mend {}.", spec.file)));
+            }
+        };
         let (mut refused, mut others) = (Vec::new(), Vec::new());
         for tool in guard.admitted_tools().filter(|tool| tool.effects.has(Effect::Send) || !tool.to.is_empty()) {
             let (args, mut session) = (guard.small_call(tool)?, guard.trial_session(Setting::default(), &host)?);
@@ -98,11 +99,12 @@ impl Inquiry<'_> {
         }
         let tried = match refused.is_empty() {
             true => "No tool is known to have recipients.".to_owned(),
-            false => format!("A call to a listed address was refused for {}.", list(refused)),
+            false => format!("With a trial address on the list, a call to it was refused for {}.", list(refused)),
         };
         let answer = format!("{} can be read. {tried} Digests leave listed people out.", spec.file);
         Ok(match others.is_empty() {
-            true => done(answer),
+            true if has_contacts => done(answer),
+            true => person(format!("{} holds no address or number.", spec.file), "Confirm that nobody has opted out."),
             false => open(
                 format!("{answer} It was not refused for {}.", list(others)),
                 "Declare their recipients under describe.",
@@ -122,6 +124,10 @@ impl Inquiry<'_> {
         match self.repository.overdue_files {
             _ if periods.is_empty() => open("No period is set.", "Give each output folder one under retention."),
             count @ 1.. => open(format!("{periods}. Overdue files: {count}."), "Run hardrail retention --delete."),
+            _ if !self.repository.missing_folders.is_empty() => person(
+                format!("{periods}. There is no folder {}.", list(&self.repository.missing_folders)),
+                "Confirm that this is where the agent will write.",
+            ),
             _ if !uncovered.is_empty() => person(
                 format!("{periods}. The agent also writes to {uncovered}, which has no period."),
                 "Confirm that nothing personal is kept there, or give it a period under retention.",

@@ -125,7 +125,9 @@ impl Guard {
         const WAITS: &str = "It waits for a person.";
         let (gates, spec) = (&self.engines.loaded.policy.gates, &self.engines.loaded.spec);
         let gated = list(Effect::ALL.into_iter().filter(|effect| gates.effects.has(*effect)).map(Effect::verb));
-        let mut rows = Vec::from_iter((!gated.is_empty()).then(|| (format!("A call does any of these: {gated}"), WAITS.to_owned())));
+        let mut rows = Vec::from_iter(
+            (!gated.is_empty()).then(|| (format!("A call does any of these: {gated}"), WAITS.to_owned())),
+        );
         rows.extend(
             gates.records_above.map(|count| (format!("A call touches more than {count} records"), WAITS.to_owned())),
         );
