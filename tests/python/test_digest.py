@@ -137,3 +137,16 @@ def test_a_short_note_is_a_mention_too():
 def test_a_log_that_holds_records_is_not_printed_whole(content):
     write_policy("tools: {crm: {allow: [read]}}\ndata: {fields: {crm.read: {plan: Chooses the pitch.}}}")
     assert "--format log" in digest(content, name="app.log", expect=2).err
+
+
+def test_a_second_table_with_other_columns_is_refused():
+    assert "line 3" in digest(b"plan,salary\na,91000\nsalary,plan\n77000,b\n", "--keep", "plan", expect=2).err
+
+
+def test_two_currencies_do_not_add_up():
+    assert "currency" in digest("plan,paid\na,$9\na,€5\n".encode(), "--group-by", "plan", "--sum", "paid", expect=2).err
+
+
+def test_a_company_named_total_may_equal_the_one_row_above_it():
+    content = b"company,seats\nAcme,5\nTotal,5\nZed,3\nGrand Totals (3 records),13\n"
+    assert digest(content, "--keep", "company").out.split() == ["company", "Acme", "Total", "Zed"]

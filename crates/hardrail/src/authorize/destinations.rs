@@ -65,8 +65,8 @@ impl<'a> Destinations<'a> {
                 || item.starts_with('"') && reading.contacts.is_empty();
             let is_destination = |contact: &Contact| match contact.form {
                 Form::Address | Form::Phone | Form::Digits => company < Company::Prose,
-                Form::Domain => company == Company::Alone,
-                Form::Handle | Form::Link => sends && company == Company::Alone,
+                Form::Domain | Form::Link => company == Company::Alone,
+                Form::Handle => sends && company == Company::Alone,
             };
             // The first address stands for all in its item, of which a copy for each would take quadratic memory.
             let (mut whole, is_single) = (Some(item), reading.contacts.len() == 1);
@@ -82,16 +82,18 @@ impl<'a> Destinations<'a> {
         let is_recipient = is_nothing_else && self.found.len() > known;
         let is_aside = |key: &&str| {
             let words = name_words(key);
-            words.iter().any(|word| among(word, "from sender cc bcc replyto"))
-                || words.starts_with(&["reply".into(), "to".into()])
+            words.iter().any(|word| among(word, "from sender source cc bcc reply replyto return"))
         };
         self.has_recipient |= is_recipient && !piece.keys.iter().any(is_aside);
         let words = piece.keys.last().filter(|_| piece.is_value).map(|key| name_words(key)).unwrap_or_default();
         let says_to =
             |key: &&str| name_words(key).iter().any(|word| among(word, "to recipient recipients destination"));
         self.is_recipient_named |= is_recipient && piece.keys.iter().any(says_to) && !piece.keys.iter().any(is_aside);
-        self.has_reference |= words.last().is_some_and(|last| among(last, "id ids"));
-        if words.last().is_some_and(|last| among(last, "to cc bcc recipient recipients")) && !text.trim().is_empty() {
+        self.has_reference |= words.last().is_some_and(|last| among(last, "id ids list group segment audience"));
+        let is_named = words.last().is_some_and(|last| among(last, "to recipient recipients"))
+            || words.iter().any(|word| among(word, "cc bcc"))
+            || words.len() == 2 && words[0] == "to" && among(&words[1], "id ids list group");
+        if is_named && !text.trim().is_empty() {
             self.has_opaque_recipient |= !is_recipient;
             self.named.push(text.to_owned().into());
         } else if !text.contains(' ') && text.contains(char::is_numeric) && text.contains(char::is_alphabetic) {
@@ -104,9 +106,10 @@ impl<'a> Destinations<'a> {
         self.declared.is_empty() && self.found.is_empty() && self.named.is_empty() && self.ids.is_empty()
     }
 
-    /// Whether it is known who would get the message.
-    pub fn can_be_checked(&self) -> bool {
-        let is_declared = self.declared.iter().any(|text| !text.trim().is_empty());
+    /// Whether it is known who would get the message. An id tells that only to a list that has ids.
+    pub fn can_be_checked(&self, list_has_ids: bool) -> bool {
+        let is_telling = |text: &str| parts(text).any(|part| list_has_ids || !Reading::of(part).contacts.is_empty());
+        let is_declared = self.declared.iter().any(|text| is_telling(text));
         (is_declared || self.is_recipient_named || self.has_recipient && !self.has_reference)
             && !self.has_opaque_recipient
     }

@@ -55,7 +55,13 @@ fn has_domain(value: &Value, domains: &[DomainPattern]) -> Truth {
         let is_listed = domains.iter().any(|listed| listed.matches(&found));
         (is_listed || !domains.iter().any(|listed| listed.is_akin_to(&found))).then_some(is_listed)
     };
-    let answers = recipients(value.as_str()?).into_iter().map(answer).collect::<Option<Vec<bool>>>()?;
+    let texts = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(Value::as_str);
+    let answers = texts
+        .collect::<Option<Vec<_>>>()?
+        .into_iter()
+        .flat_map(recipients)
+        .map(answer)
+        .collect::<Option<Vec<bool>>>()?;
     answers.first().copied().filter(|first| answers.iter().all(|answer| answer == first))
 }
 
@@ -63,7 +69,7 @@ fn has_domain(value: &Value, domains: &[DomainPattern]) -> Truth {
 fn validate_literal(name: &Text, text: &str, is_pattern: bool) -> Result<()> {
     let reference = text.trim_start_matches(['$', '{', ' ']).split_once('.');
     let has_wildcard = ["*.", "*@"].iter().any(|lead| text.starts_with(lead))
-        || ["/*", "-*", "_*", ".*"].iter().any(|tail| text.ends_with(tail));
+        || text.len() > 1 && text.ends_with('*') && !text.starts_with('*');
     if reference.is_some_and(|(source, _)| among(source, "fact facts arg args")) {
         Err(name.error(format!("`{name}` would be compared with the text `{text}`, and not with its value")).with_help(
             "a test takes fixed values; let the host compare the two, and supply the answer as a boolean fact",
@@ -71,10 +77,10 @@ fn validate_literal(name: &Text, text: &str, is_pattern: bool) -> Result<()> {
     } else if !is_pattern && text.starts_with('@') && text.contains('.') {
         Err(name.error(format!("`{text}` would match no address at that domain")).with_help("use domain_in"))
     } else if !is_pattern
-        && text.starts_with(['<', '>'])
-        && decimal(text.trim_start_matches(['<', '>', '=', ' '])).is_some()
+        && text.starts_with(['<', '>', '!'])
+        && decimal(text.trim_start_matches(['<', '>', '!', '=', ' '])).is_some()
     {
-        Err(name.error(format!("`{text}` would be compared as text")).with_help("use above or below"))
+        Err(name.error(format!("`{text}` would be compared as text")).with_help("use above or below, or not_in"))
     } else if has_wildcard && !is_pattern {
         Err(name
             .error(format!("in `{text}` the `*` would be no wildcard"))

@@ -58,6 +58,13 @@ impl Engines {
         }
         spec.sessions.validate()?;
         let checker = Checker::new(&spec.compliance, COMPILED_PACKS)?;
+        if let Some(folder) =
+            spec.retention.keys().find(|folder| folder.contains(['*', '?']) || folder.starts_with('~'))
+        {
+            return Err(folder
+                .error("expected a folder, without wildcards or `~`")
+                .with_help("a folder covers everything inside it"));
+        }
         let notices = checker.rules.iter().filter_map(|rule| rule.notice.as_deref());
         let redactor = Redactor::new(&spec.redaction)?.keeping_values_in(notices);
         let loaded = Loaded {

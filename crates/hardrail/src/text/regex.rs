@@ -71,6 +71,8 @@ fn refuse_slips(pattern: &str) -> Result<()> {
     } else if pattern.strip_prefix('/').and_then(|rest| rest.split_once('/')).is_some_and(is_literal) {
         Err(Error::policy("these slashes would be part of the regex")
             .with_help("remove them, or write `[/]` for a slash"))
+    } else if pattern.len() > 2 && pattern.starts_with('%') && pattern.ends_with('%') {
+        Err(Error::policy("in a regex `%` is no wildcard").with_help("remove them, or write `[%]` for the sign"))
     } else {
         Ok(())
     }

@@ -67,6 +67,8 @@ fn a_recipient_is_found_under_any_name() {
             "deny opt_out",
         ),
         ("send", json!({"contact_id": 7}), "ask opt_out"),
+        ("send", json!({"originator": "us@acme.example", "segment": "overdue"}), "ask opt_out"),
+        ("send_to_people", json!({"people": [{"at": "contact_123"}]}), "ask opt_out"),
         ("send", json!({"account": "us@acme.example", "draft_id": 7}), "ask opt_out"),
         ("send", json!({"Source": "us@acme.example", "Data": "VG86IGFubkBhY21lLmV4YW1wbGU="}), "ask opt_out"),
         ("send", json!({"toAddresses": ["bo@acme.example"], "template_id": 7}), "allow allow_list"),
@@ -84,6 +86,17 @@ fn a_recipient_is_found_under_any_name() {
 }
 
 #[test]
+fn an_id_beside_an_address_is_an_entry_and_a_name_is_not() {
+    let world = world("John,john@acme.example,cus_17,Spam");
+    assert_eq!(
+        decide(&world, "send", json!({"to": [{"name": "John", "email": "other@acme.example"}]})),
+        "allow allow_list"
+    );
+    let send = |to| decide(&world, "send_to_people", json!({"people": [{"at": to}]}));
+    assert_eq!([send("cus_17"), send("cus_18")], ["deny opt_out", "allow allow_list"]);
+}
+
+#[test]
 fn a_list_is_read_as_people_save_it() {
     for (list, listed) in [
         ("14155550134.0", "+1 415 555 0134"),
@@ -95,6 +108,7 @@ fn a_list_is_read_as_people_save_it() {
         ("acme.example (competitor)", "ann@acme.example"),
         ("ann@acme.example—left", "ann@acme.example"),
         ("Ann,\"14,155,550,134\"", "+1 415 555 0134"),
+        ("https://social.example/annlee", "@annlee"),
         ("*.acme.example", "ann@eu.acme.example"),
         ("Jos\u{fffd},jos\u{fffd}@acme.example", "josé@acme.example"),
         ("Ann\u{fffd}\u{fffd}ann@acme.example\u{fffd}", "ann@acme.example"),
@@ -118,6 +132,8 @@ fn a_list_that_cannot_be_relied_on_stops_every_send_and_says_why() {
     assert_refused(&world("ann@acme.example\n1.41556E+10"), "line 2");
     assert_refused(&world("{\\rtf1\\ansi ann@acme.example}"), "RTF");
     assert_refused(&world(""), "empty");
+    assert_refused(&world("Email,Phone"), "names nobody");
+    assert_refused(&world(r#"{"message": "Invalid key", "docs": "https://other.example/keys"}"#), "names nobody");
     assert_refused(&world("<html><title>Sign in</title></html>"), "web page");
     let world = world("# Nobody has opted out.");
     assert_eq!(decide(&world, "send", json!({"to": "bo@other.example"})), "allow allow_list");

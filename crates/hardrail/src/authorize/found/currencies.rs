@@ -12,7 +12,7 @@ const CODES: &str = "AED AFN AMD ANG AOA ARS AUD AWG AZN BBD BDT BGN BHD BIF BMD
     KGS KHR KMF KPW KRW KWD KYD KZT LAK LBP LKR LRD LSL LYD MDL MGA MKD MMK MNT MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR \
     NZD OMR PAB PGK PKR PLN PYG QAR RON RSD RWF SAR SBD SCR SDG SEK SGD SHP SLE SRD SSP STN SVC SYP SZL THB TJS TMT TND TTD TWD \
     TZS UAH UGX USD UYU UZS VED VES VND VUV WST XAF XAG XAU XCD XCG XOF XPF YER ZAR ZMW ZWG BTC ETH USDC USDT";
-/// These are words too, so they count only in capitals, beside a number.
+/// These are words too, so they count only in capitals, under a name such as `currency`.
 const WORDLIKE_CODES: &str = "ALL BAM BOB COP CUP GEL MAD MOP PEN PHP RUB SOS TOP TRY";
 const SIGNS: [(&str, &str); 4] = [("$ US$ dollars", "USD"), ("€ euro euros", "EUR"), ("£", "GBP"), ("¥ yen", "JPY")];
 
@@ -51,7 +51,7 @@ pub(in crate::authorize) fn names_only(currency: &str, tool: &Tool, args: &Value
         };
         let is_other_sign = text.chars().count() <= 3 && text.contains(is_sign);
         let is_beside_number = text.len() < piece.text.len();
-        let is_other_code = piece.is_string && is_code(text) && (is_beside_number || !among(text, WORDLIKE_CODES));
+        let is_other_code = piece.is_string && is_code(text) && !among(text, WORDLIKE_CODES);
         let is_word = is_beside_number && of_sign(text).is_some();
         is_only &= is_same(text, currency) || !(is_other_code || is_other_sign || is_word || is_named());
     });

@@ -83,6 +83,7 @@ impl Tally {
                 }
             }
             Value::Object(fields) => self.take_keys(fields),
+            Value::String(text) if text.contains("%2C") => self.take_text(&text.replace("%2C", ",")),
             Value::String(text) => self.take_text(text),
             _ => {}
         }
@@ -224,7 +225,12 @@ pub(in crate::authorize) fn count(tool: &Tool, args: &Value) -> Option<Decimal> 
             }
         }
         let may_be_limit = value.is_number() || value.is_string();
-        let limit = match keys.last().filter(|_| may_be_limit).map_or(Bound::No, |key| bound(key, tool)) {
+        let limit = match keys
+            .iter()
+            .rfind(|key| **key != "value")
+            .filter(|_| may_be_limit)
+            .map_or(Bound::No, |key| bound(key, tool))
+        {
             Bound::No => return true,
             Bound::Perhaps => stated_limit(value).or(Some(Decimal::ZERO)).filter(|_| value != -1),
             // As in `max_rows: "all"`. A longer text is no attempt at a number.

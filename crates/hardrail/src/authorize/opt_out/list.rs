@@ -8,6 +8,7 @@ use crate::authorize::found::parts;
 use crate::text::links::domain;
 use crate::text::{Map, Set, among, fold};
 
+const IF_NOBODY: &str = "If nobody has opted out, say so in a line that starts with `# `";
 /// What a byte of a legacy encoding, such as Windows-1252's `é`, has become by the time that it is text.
 const UNREADABLE: char = '\u{fffd}';
 /// Stands for such a letter inside a name. It is a letter itself, and no name has it.
@@ -53,6 +54,8 @@ pub(crate) struct OptOutList {
     numbers: Numbers,
     /// It has an address, a number, a handle or a domain.
     pub has_contacts: bool,
+    /// It has a word with a digit in it, such as a customer's id.
+    pub has_ids: bool,
 }
 
 /// Without its plus tag; at Gmail, without its dots too.
@@ -63,6 +66,19 @@ fn mailbox(local: &str, domain: &str) -> String {
     } else {
         format!("{local}@{domain}")
     }
+}
+
+fn is_id(cell: &str) -> bool {
+    let cell = cell.trim_matches('"');
+    cell.contains(char::is_alphabetic)
+        && cell.contains(|c: char| c.is_ascii_digit() || c == '_')
+        && cell.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
+}
+
+/// The last part of a link's path.
+fn profile(link: &str) -> Option<String> {
+    let (_, path) = link.split_once("://").map_or(link, |(_, rest)| rest).split_once('/')?;
+    path.split(['?', '#']).next()?.rsplit('/').find(|part| !part.is_empty()).map(as_id)
 }
 
 /// A whole cell or argument, without its quotes or a remark in brackets after it.
@@ -120,7 +136,7 @@ impl OptOutList {
     pub fn parse(text: &str) -> Result<Self, String> {
         let opening = text.trim_start_matches('\u{feff}').trim_start();
         let fault = match () {
-            () if opening.is_empty() => "is empty. If nobody has opted out, say so in a line that starts with `# `",
+            () if opening.is_empty() => return Err(format!("The opt-out list is empty. {IF_NOBODY}.")),
             () if opening.starts_with("{\\rtf") => "is an RTF document. Save it as plain text",
             () if is_page(opening) => "is a web page, as a failed download leaves. Save it as CSV or text",
             () if opening.starts_with("%PDF") || text.contains('\0') => "is not a text file. Save it as CSV or text",
@@ -148,16 +164,28 @@ impl OptOutList {
                 list.add_line(&line);
             }
         }
-        Ok(list)
+        match list.has_contacts
+            || list.has_ids
+            || text.lines().any(|line| line.trim_start_matches('\u{feff}').starts_with('#'))
+        {
+            true => Ok(list),
+            false => Err(format!("The opt-out list names nobody. {IF_NOBODY}.")),
+        }
     }
 
     fn add_line(&mut self, line: &str) {
         let cells: Vec<(&str, Reading)> = parts(line).map(|cell| (cell, Reading::of(cell))).collect();
         let is_personal = |contact: &Contact| matches!(contact.form, Form::Address | Form::Phone);
         let lists_a_person = cells.iter().any(|cell| cell.1.contacts.iter().any(is_personal));
-        self.has_contacts |= cells.iter().any(|cell| !cell.1.contacts.is_empty());
+        let is_entry = |contact: &Contact| contact.form != Form::Link || !line.starts_with('{');
+        self.has_contacts |= cells.iter().any(|cell| cell.1.contacts.iter().any(is_entry));
         for (cell, reading) in &cells {
-            self.exact.add(as_id(cell));
+            // Beside an address, "John" and "Spam" are no entries.
+            let is_id = reading.contacts.is_empty() && is_id(cell);
+            self.has_ids |= is_id;
+            if is_id || !lists_a_person {
+                self.exact.add(as_id(cell));
+            }
             for Contact { form, text } in &reading.contacts {
                 let bare = text.trim_start_matches(['*', '@', '.']);
                 match (form, text.split_once('@')) {
@@ -167,6 +195,12 @@ impl OptOutList {
                     }
                     // In "ann@acme.example, moved from gmail.com" only Ann has opted out.
                     (Form::Domain | Form::Link, _) if lists_a_person && reading.company() != Company::Alone => {}
+                    // The link to a profile stands for its owner, and not for the whole site.
+                    (Form::Link, _)
+                        if profile(text).is_some_and(|last| last.len() > 2 && last.parse::<u64>().is_err()) =>
+                    {
+                        self.exact.add(profile(text).unwrap_or_default())
+                    }
                     _ => {
                         self.exact.add(as_id(text));
                         domain(bare)
@@ -212,6 +246,7 @@ impl OptOutList {
         // As in the address of a gateway to text messages, or a link to a chat.
         let mut numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| digits.len() > 8);
         self.exact.has(&address.map_or_else(|| as_id(text), |(local, domain)| mailbox(local, domain)))
+            || *form == Form::Link && profile(text).is_some_and(|profile| self.exact.has(&profile))
             || host.len() <= 255 && domains.any(|domain| self.domains.has(domain))
             || numbers.any(|digits| self.numbers.has(digits, false))
     }

@@ -55,11 +55,13 @@ impl OptOut {
             let reason = "A destination is missing, so it cannot be held against the opt-out list.";
             return deny(reason.into(), "Name every destination.");
         }
+        let mut list_has_ids = false;
         if !destinations.is_empty() {
             let list = match self.list(call.host)? {
                 Ok(list) => list,
                 Err(reason) => return deny(reason, "Ask a person to refresh the opt-out list."),
             };
+            list_has_ids = list.has_ids;
             let is_listed = destinations.declared.iter().chain(&destinations.named).any(|text| list.lists(text))
                 || destinations.found.iter().any(|found| list.has(&found.contact, false))
                 || destinations.ids.iter().any(|id| list.lists_id(id));
@@ -67,7 +69,7 @@ impl OptOut {
                 return deny("A destination is on the opt-out list.".into(), "Leave that person out.");
             }
         }
-        Ok((call.effects.has(Effect::Send) && !destinations.can_be_checked()).then(|| {
+        Ok((call.effects.has(Effect::Send) && !destinations.can_be_checked(list_has_ids)).then(|| {
             let reason =
                 "The call has no destination that can be held against the opt-out list, so it waits for a person.";
             Decision::ask("opt_out", reason, "Name each recipient by their address or number, or let a person send it.")

@@ -22,6 +22,14 @@ pub(crate) fn parse(phrase: &str) -> Result<Vec<Part>> {
     if phrase.len() > 4096 {
         return Err(Error::policy("this phrase is longer than a rule may match"));
     }
+    let is_wrapped = phrase.len() > 2 && phrase.starts_with('/') && phrase.ends_with('/') && phrase.contains(' ');
+    if is_wrapped
+        || phrase.starts_with('^')
+        || ["\\b", "\\s+", "\\s*", "\\d", "\\w", ".*"].iter().any(|mark| phrase.contains(mark))
+    {
+        return Err(Error::policy("this seems to be a regex, and would be matched letter for letter")
+            .with_help("put it under `regex`"));
+    }
     // A word processor makes one character of the three dots.
     let parts = sequence(&without_curly_quotes(phrase.trim()).replace(" … ", " ... "), 0)?;
     if matches!(parts.first(), Some(Part::Gap(_))) || matches!(parts.last(), Some(Part::Gap(_))) {

@@ -22,7 +22,8 @@ const IDENTIFIERS: [(&str, &str); 4] = [
 
 /// The placeholder for this column's values, if they identify a person.
 pub(super) fn identity(column: &str) -> Option<&'static str> {
-    let words: Vec<String> = identifier_words(column).iter().map(|word| fold::skeleton(word)).collect();
+    let words: Vec<String> =
+        identifier_words(column).iter().map(|word| fold::skeleton(word)).chain([column_key(column)]).collect();
     let has = |known| words.iter().any(|word| among(word, known));
     IDENTIFIERS
         .iter()

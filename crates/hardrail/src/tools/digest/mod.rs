@@ -73,6 +73,8 @@ struct Column {
     key: Key,
     identity: Option<&'static str>,
     holds_notes: bool,
+    /// The first sign of a currency in it.
+    sign: Option<char>,
     is_numeric: bool,
     mark: Option<DecimalMark>,
 }
@@ -90,6 +92,7 @@ pub struct Digest {
     lean: Option<DecimalMark>,
     opt_out: OptOut,
     total_lines: Set<u64>,
+    headings: Set<String>,
     output_columns: Vec<String>,
 }
 
@@ -158,6 +161,7 @@ pub fn plan(
             key: Key::new(name),
             identity,
             holds_notes: columns::holds_notes(name),
+            sign: cells.clone().find_map(numbers::sign),
             is_numeric,
             mark: options.decimal.or(evidence.ok().flatten()),
         }
@@ -196,6 +200,11 @@ pub fn plan(
         min_group: is_grouped.then_some(options.min_group),
         opt_out: opt_out(guard, options, host)?,
         total_lines: Set::default(),
+        headings: header
+            .iter()
+            .map(|name| name.trim().to_owned())
+            .filter(|name| name.contains(char::is_alphabetic))
+            .collect(),
         columns,
         shown,
         statistics,
@@ -238,6 +247,10 @@ impl Digest {
             } else if self.is_furniture(&cells) || self.total_lines.contains(&line) {
                 tally.skipped += 1;
                 continue;
+            }
+            if self.is_other_header(&cells) {
+                return Err(Error::input(format!("line {line} begins a table with other columns"))
+                    .with_help("give each table a file"));
             }
             tally.rows += 1;
             if self.opt_out.covers(&cells, &self.columns, line)? {
@@ -296,6 +309,12 @@ impl Digest {
             || cells[0].starts_with("--") && cells.iter().all(|cell| cell.bytes().all(|byte| b"-+".contains(&byte)))
     }
 
+    fn is_other_header(&self, cells: &[&str]) -> bool {
+        let known = || cells.iter().filter(|cell| self.headings.contains(**cell)).count();
+        cells.iter().take(2).any(|cell| self.headings.contains(*cell))
+            && known() >= 2.max(cells.iter().filter(|cell| !cell.is_empty()).count() / 2 + 1)
+    }
+
     fn cell<'a>(&self, column: &Column, cell: &'a str, mentions: &Mentions, tally: &mut Tally) -> Cow<'a, str> {
         let redacted = self.guard.engines.redactor.redact_labelled(&column.key, cell, &mut OneWay);
         if let (true, Cow::Borrowed(_)) = (column.is_numeric, &redacted) {
@@ -326,6 +345,9 @@ impl Digest {
             _ if numbers::is_missing(cell) => {
                 tally.missing_figures += u64::from(!cell.is_empty());
                 Ok(Default::default())
+            }
+            _ if numbers::sign(cell).zip(column.sign).is_some_and(|(own, usual)| own != usual) => {
+                Err(refuse("is in another currency than the first"))
             }
             // The sum of a group of one would be the value itself.
             _ if !self.guard.engines.redactor.find_labelled(&column.key, cell).is_empty() => {

@@ -40,6 +40,10 @@ pub(super) fn plain(cell: &str, mark: DecimalMark) -> Option<String> {
     })
 }
 
+pub(super) fn sign(cell: &str) -> Option<char> {
+    cell.chars().find(|c| matches!(c, '$' | '€' | '£' | '¥'))
+}
+
 /// Whether the cell says that there is no figure.
 pub(super) fn is_missing(cell: &str) -> bool {
     cell.len() <= 8

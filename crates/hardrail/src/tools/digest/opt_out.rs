@@ -40,7 +40,7 @@ impl OptOut {
         if self.0.iter().any(|list| row().any(|(cell, column)| is_listed(list, cell, column))) {
             return Ok(true);
         }
-        match row().find(|(cell, column)| column.identity == Some("phone") && is_lost_number(cell)) {
+        match row().find(|(cell, column)| column.identity.is_some() && is_lost_number(cell)) {
             Some((_, Column { name, .. })) => Err(Error::input(format!(
                 "line {line}: a spreadsheet has replaced the number in `{name}`, so it cannot be held against the opt-out list"
             ))

@@ -7,9 +7,15 @@ use crate::text::{Set, among};
 
 /// Whether a row that begins with this cell may be a line of totals.
 pub fn may_be_total(label: &str) -> bool {
-    let label = label.trim().trim_end_matches(':');
-    (5..=11).contains(&label.len())
-        && (among(label, "total totals totaux summe gesamt subtotal") || label.eq_ignore_ascii_case("grand total"))
+    let label = label.split('(').next().unwrap_or(label).trim().trim_end_matches(':');
+    (5..=12).contains(&label.len())
+        && (among(label, "total totals totaux summe gesamt subtotal")
+            || label.trim_end_matches(['s', 'S']).eq_ignore_ascii_case("grand total"))
+}
+
+/// As "Total (France)", unlike "Total (2 records)".
+fn is_named(label: &str) -> bool {
+    label.split_once('(').is_some_and(|(_, remark)| !remark.starts_with(char::is_numeric))
 }
 
 /// For each column: the sum of its numbers, and how many there are.
@@ -61,7 +67,7 @@ impl Totals {
         if cells.first().is_some_and(|label| may_be_total(label)) && cells[1..].iter().all(is_figure) {
             return self.candidates.push(Candidate {
                 line,
-                is_surely_one: !cells[0].trim().eq_ignore_ascii_case("total"),
+                is_surely_one: !cells[0].trim().eq_ignore_ascii_case("total") && !is_named(cells[0]),
                 has_gaps: cells.iter().any(|cell| cell.trim().is_empty()),
                 figures: figures.collect(),
                 above: std::mem::take(&mut self.since_last),
@@ -81,7 +87,14 @@ impl Totals {
                 block.resize(block.len().max(index + 1), Default::default());
                 block[index] = (block[index].0.saturating_add(sum), block[index].1 + count);
             }
-            if candidate.is_surely_one || candidate.adds_up(&block) || candidate.adds_up(&self.all) {
+            // To equal the one row above it says little, unless nothing follows.
+            let is_end =
+                self.since_last.is_empty() && self.candidates.last().is_some_and(|last| last.line == candidate.line);
+            let is_telling = is_end || block.iter().any(|sum| sum.1 > 1);
+            if candidate.is_surely_one
+                || is_telling && candidate.adds_up(&block)
+                || candidate.adds_up(&self.all) && (is_end || self.all.iter().any(|sum| sum.1 > 1))
+            {
                 lines.insert(candidate.line);
                 block.clear();
                 continue;

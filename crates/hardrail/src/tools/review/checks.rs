@@ -82,9 +82,10 @@ impl Inquiry<'_> {
                 format!("{document} is named as the instructions for revoking the agent's key. It was not read."),
                 "Confirm them, and that the key is scoped and used by this agent alone.",
             ),
-            Some(document) => {
-                open(format!("{document} is missing or empty."), "Write down there how to revoke the agent's key.")
-            }
+            Some(document) => open(
+                format!("There is no file {document}, or it is empty."),
+                "Write down there how to revoke the agent's key.",
+            ),
             None => open(
                 "It is not written how to revoke the agent's key.",
                 "Write it down, and name the file in review.revoke_key.",

@@ -3,6 +3,7 @@
 use super::tables::{describe_tests, list};
 use crate::authorize::Effects;
 use crate::check::language::spec::{Compliance, Level};
+use crate::runtime::spec::Approvals;
 use crate::{Effect, Guard};
 
 impl Guard {
@@ -49,6 +50,9 @@ impl Guard {
                 }
                 None => add(format!("Nobody is asked when a call {}.", effect.verb()), "unattended"),
             }
+        }
+        if spec.approvals.expire_after.seconds > Approvals::default().expire_after.seconds {
+            add(format!("An approval holds for {}.", spec.approvals.expire_after), "approvals.expire_after");
         }
         for known in &spec.untrusted.vouched_by.known {
             add(format!("{known} is trusted as a destination, even after untrusted content."), "untrusted.vouched_by");

@@ -137,7 +137,7 @@ fn is_stand_in(text: &str) -> bool {
     let is_filler = |word: &String| {
         among(
             word,
-            "n a na none unknown pending later to be do determined decided confirmed defined fill me in here ask legal counsel not yet",
+            "n a na none unknown pending later to be do determined decided confirmed defined fill me in here ask legal counsel not yet by with our the",
         )
     };
     let is_bracketed = text.trim().starts_with(['<', '[', '{']) && text.trim().ends_with(['>', ']', '}']);

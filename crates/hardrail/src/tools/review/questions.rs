@@ -51,7 +51,10 @@ impl Inquiry<'_> {
                 ("whether it trains", vendor.trains.is_some()),
                 ("how long it keeps data", vendor.keeps.is_some()),
                 ("its region", is_stated(vendor.region.as_ref())),
-                ("its agreement", vendor.agreement.as_ref().is_some_and(|file| self.repository.may_have(file))),
+                (
+                    "the file of its agreement",
+                    vendor.agreement.as_ref().is_some_and(|file| self.repository.may_have(file)),
+                ),
             ];
             known.into_iter().filter(|known| !known.1).map(|(what, _)| format!("{}: {what}", vendor.name))
         });
@@ -95,7 +98,9 @@ impl Inquiry<'_> {
         for tool in guard.admitted_tools().filter(|tool| tool.effects.has(Effect::Send) || !tool.to.is_empty()) {
             let (args, mut session) = (guard.small_call(tool)?, guard.trial_session(Setting::default(), &host)?);
             let is_refused = session.authorize(Request::new(&tool.name, &args), &host)?.outcome == Outcome::Deny;
-            if is_refused { &mut refused } else { &mut others }.push(&tool.name);
+            // The trial call names its recipient by an argument that the real tool may not have.
+            if is_refused && (tool.plain.is_empty() || !tool.to.is_empty()) { &mut refused } else { &mut others }
+                .push(&tool.name);
         }
         let tried = match refused.is_empty() {
             true => "No tool is known to have recipients.".to_owned(),
@@ -106,7 +111,7 @@ impl Inquiry<'_> {
             true if has_contacts => done(answer),
             true => person(format!("{} holds no address or number.", spec.file), "Confirm that nobody has opted out."),
             false => open(
-                format!("{answer} It was not refused for {}.", list(others)),
+                format!("{answer} That is not assured for {}.", list(others)),
                 "Declare their recipients under describe.",
             ),
         })
