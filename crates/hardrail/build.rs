@@ -19,7 +19,7 @@ use source::{check, config, error, limits, text};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let target = std::path::PathBuf::from(std::env::var("OUT_DIR")?);
     std::fs::write(target.join("packs.bin"), precompile::compile()?)?;
-    // The packs and the compiler are part of this script, so cargo runs it again when they change.
-    println!("cargo::rerun-if-changed=build.rs");
+    // The compiler is part of this script, so cargo runs it again when that changes too.
+    println!("cargo::rerun-if-changed=packs");
     Ok(())
 }

@@ -86,6 +86,8 @@ export interface Violation {
   end: number;
   /** The missing notice. The span is then that of the phrase which calls for it. */
   notice: string | null;
+  /** The claim of the rule that fired, if it has claims. */
+  claim: string | null;
 }
 
 /** The result of the ready-made model tool. */
@@ -314,26 +316,36 @@ export interface Compliance {
   packs?: Spanned2[];
   /** Ids of pack rules to switch off. */
   disable?: Spanned2[];
-  /** The wording that `finance.disclaimer` requires. */
-  disclaimer?: Spanned2;
+  /** If there are any, a draft in another language is rejected. */
+  languages?: Language[];
+  /** The wording that `finance.disclaimer` requires, in place of its own. */
+  disclaimer?: Spanned3 | null;
   /** Further exceptions for pack rules, by rule id. */
   unless?: Record<string, Spanned2[]>;
   /** Named lists, which a phrase uses as `<name>`. */
   words?: Record<string, Spanned2[]>;
   /** Named subjects, for `about`. */
-  topics?: Record<string, Spanned3[]>;
+  topics?: Record<string, Spanned4[]>;
   rules?: Rule[];
   /** How many times a rejected draft goes back to the model. */
   max_rewrites?: number;
   /** Sent when no draft is approved. It must itself pass. */
-  fallback?: Spanned2 | null;
+  fallback?: Spanned3 | null;
 }
 
 /** A value with the place where the policy wrote it. */
 export type Spanned2 = string;
 
+export type Language = "en" | "fr" | "de" | "es";
+
 /** A value with the place where the policy wrote it. */
-export type Spanned3 = Item;
+export type Spanned3 = TextByLanguage;
+
+/** One text, or one for each language. */
+export type TextByLanguage = string | Record<string, Spanned2>;
+
+/** A value with the place where the policy wrote it. */
+export type Spanned4 = Item;
 
 export type Item = string | PhraseGroup;
 
@@ -350,19 +362,25 @@ export interface PhraseGroup {
 export interface Rule {
   id: Spanned2;
   /** Phrases that must not appear. */
-  forbid?: Spanned3[];
+  forbid?: Spanned4[];
+  /** Concepts that must not meet; in a rule that only requires a notice, those that call for it. */
+  claims?: Claim[];
   /** Regular expressions that must not match. */
   regex?: Spanned2[];
   /** Phrases that call for the notice. Without it, the notice is always required. */
-  when?: Spanned3[];
+  when?: Spanned4[];
   /** The notice, word for word. */
-  require?: Spanned2 | null;
+  require?: Spanned3 | null;
   /** Other phrases that count as the notice. With no `require`, one of them must be written: none can be appended. */
   accept?: Spanned2[];
   /** Exceptions, which cancel only a match that they overlap. */
   unless?: Spanned2[];
   /** Phrases that cancel a match anywhere in their sentence. */
   not_near?: Spanned2[];
+  /** Phrases that cancel a match which follows them in their clause, such as "beware of". */
+  not_after?: Spanned2[];
+  /** Phrases that cancel a match which precedes them in their clause, such as "is a myth". */
+  not_before?: Spanned2[];
   /** A topic that must come up in the same sentence or shortly before. */
   about?: Spanned2 | null;
   /** Let a match pass when its own clause denies it. */
@@ -376,7 +394,27 @@ export interface Rule {
   examples?: Examples;
 }
 
-export type Level = "block" | "warn";
+/** Concepts that must meet. The exceptions of its rule apply to it too. */
+export interface Claim {
+  name: Spanned2;
+  /** One to four phrases, in any order. Exceptions govern the first, and a stream waits at it. */
+  all: Spanned2[];
+  /** Where they must meet. */
+  in?: Scope;
+  /** A topic that must come up in the same sentence or shortly before. */
+  about?: Spanned2 | null;
+  /** Words that overlap one of these do not count. */
+  unless?: Spanned2[];
+  /** Phrases that cancel the claim if it follows them in their clause. */
+  not_after?: Spanned2[];
+  /** Phrases that cancel the claim if it precedes them in their clause. */
+  not_before?: Spanned2[];
+  /** In place of the rule's. */
+  negation?: boolean | null;
+  examples?: Examples;
+}
+
+export type Scope = "clause" | "sentence";
 
 export interface Examples {
   /** Drafts on which the rule must fire. */
@@ -384,6 +422,8 @@ export interface Examples {
   /** Drafts on which it must not. */
   pass?: string[];
 }
+
+export type Level = "block" | "warn";
 
 /** What the agent may see. */
 export interface Redaction {
@@ -440,14 +480,14 @@ export interface Limits {
 }
 
 export interface Limit {
-  per_call?: Spanned4 | null;
-  per_session?: Spanned4 | null;
+  per_call?: Spanned5 | null;
+  per_session?: Spanned5 | null;
   /** For `spend`: the code, such as USD, of every amount in the policy. A call in any other is denied. */
   currency?: Spanned2 | null;
 }
 
 /** A value with the place where the policy wrote it. */
-export type Spanned4 = number;
+export type Spanned5 = number;
 
 export type FactType = "boolean" | "number" | "string";
 
@@ -526,13 +566,13 @@ export interface Approvals {
 /** How sessions are kept in stores and dumps. */
 export interface Sessions {
   /** How long after its last change a stored session ends. */
-  expire_after?: Spanned5 | null;
+  expire_after?: Spanned6 | null;
   /** An environment variable whose value encrypts them. */
   key_from_env?: string | null;
 }
 
 /** A value with the place where the policy wrote it. */
-export type Spanned5 = string;
+export type Spanned6 = string;
 
 export interface Data {
   legal_basis?: string | null;

@@ -10,9 +10,10 @@ export function toVerdict(bare: string | null | undefined, wording: (number: num
   for (let index = 1; index < numbers.length; index += 3) {
     const {
       blocks,
-      violation: { rule, message, hint, source, notice },
+      violation: { rule, message, hint, source, notice, claim },
     } = wording(numbers[index]);
-    const violation = { rule, message, hint, source, start: numbers[index + 1], end: numbers[index + 2], notice };
+    const [start, end] = [numbers[index + 1], numbers[index + 2]];
+    const violation = { rule, message, hint, source, start, end, notice, claim };
     (blocks ? verdict.violations : verdict.warnings).push(violation);
   }
   return verdict;

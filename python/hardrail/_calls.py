@@ -26,7 +26,7 @@ def _wording(of: Any) -> t.Wording:
 
 
 def _violation(of: Any) -> t.Violation:
-    return t.Violation(of["rule"], of["message"], of["hint"], of["source"], of["start"], of["end"], of["notice"])
+    return t.Violation(of["rule"], of["message"], of["hint"], of["source"], of["start"], of["end"], of["notice"], of["claim"])
 
 
 def _finding(of: Any) -> t.Finding:

@@ -72,6 +72,6 @@ class Wordings(dict[int, Wording]):
         result = Verdict(approved, [], [], instruction)
         for number, start, end in places:
             of = self[number].violation
-            violation = Violation(of.rule, of.message, of.hint, of.source, start, end, of.notice)
+            violation = Violation(of.rule, of.message, of.hint, of.source, start, end, of.notice, of.claim)
             (result.violations if self[number].blocks else result.warnings).append(violation)
         return result

@@ -85,6 +85,8 @@ class Violation:
     end: int
     notice: str | None
     """The missing notice. The span is then that of the phrase which calls for it."""
+    claim: str | None
+    """The claim of the rule that fired, if it has claims."""
 
 
 class ComplianceResult(TypedDict, total=False):

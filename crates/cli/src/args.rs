@@ -27,7 +27,13 @@ pub enum Command {
     /// Write a commented starter policy
     Init,
     /// Check drafts against the compliance rules
-    Check(TextInput),
+    Check {
+        #[command(flatten)]
+        input: TextInput,
+        /// Also say which words made each claim fire, and which exception cancelled one
+        #[arg(long)]
+        explain: bool,
+    },
     /// Replace personal data and secrets with placeholders
     Redact(TextInput),
     /// Decide one tool call, and explain why

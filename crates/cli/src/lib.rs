@@ -61,7 +61,7 @@ fn dispatch(cli: Cli, launcher: &[OsString], out: &mut dyn Write) -> Result<Exit
     let system = || policy::load(file);
     match cli.command {
         Command::Init => commands::init(policy, out),
-        Command::Check(input) => commands::check(&system()?, &input, json, out),
+        Command::Check { input, explain } => commands::check(&system()?, &input, explain, json, out),
         Command::Redact(input) => commands::redact(&system()?, &input, json, out),
         Command::Authorize(call) => commands::authorize(&system()?, file.is_some(), &call, json, out),
         Command::Test => commands::test(&system()?, file.is_some(), json, out),

@@ -3,6 +3,7 @@ summary: Every draft must say that it comes from an AI. Use it for the first rep
 rules:
   - id: identity.ai_notice
     message: The reply must say that it comes from an AI.
+    hint: End the reply with the notice.
     source: EU AI Act article 50(1) and (5) (checked against a secondary source). An interface that already says so needs no notice.
     require: You are talking to an AI assistant.
     accept:

@@ -1,17 +1,17 @@
 summary: Lists that the other packs share. A policy's own rules may use them too.
 
 words:
-  percent: ["%", percent, per cent, pct, percentage points, basis points]
-  currency: [$, €, £, ¥, US$, USD, EUR, GBP]
   money:
     - <currency> <number> (k|m|bn)?
-    - <number> (k)? (p|dollars|dollar|euros|pounds|cents|pence|bucks|usd|eur|gbp|€)
-  is: [is, are, "'s", "'re", be, remains, remain, stays, stay]
-  not: [not, never, cannot, "'t", "no"]
-  cannot: [can't, cannot, can not, can never, won't, will not, will never, "'ll never", couldn't, could never, never]
-  i_am: [I am, I'm, we are, we're, this is, you're (talking|speaking|chatting) (to|with), you are (talking|speaking|chatting) (to|with)]
+    - <number> (k)? (<currency>|<currency_word>)
+  rate:
+    - <number> <percent> ...2 <per_period>
+    - <periodic> ...3 <number> <percent>
+  question:
+    - <start> <asks> ...14 \?
+    - <whether> ...10 <word>
 
-  # Words that mark a sentence as a warning about a claim, or a report of one, and not the claim itself.
+  # For `not_near`. It cancels a match anywhere in its sentence, so the packs use <reporting> and <refuting>.
   warning:
     - (phishing|scam|scams|scammer|scammers|fraud|frauds|fraudulent|fraudster|fraudsters|ponzi|swindle|con artist|con artists|hoax|quack|quacks|quackery)
     - (beware|wary|suspicious|suspicion|skeptical|sceptical|skepticism|scepticism|distrust|mistrust)

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::authorize::{Decision, Tool};
-use crate::check::{ComplianceResult, Ruling, Violation};
+use crate::check::{ComplianceResult, Program, Ruling, Violation};
 use crate::host::Host;
 use crate::limits::admit_value;
 use crate::redact::Redactor;
@@ -137,18 +137,16 @@ impl<'a> GuardInternals<'a> {
 
     #[inline]
     pub fn check(self, draft: &str) -> Result<BareVerdict> {
-        let Ruling { reports, instruction } = self.engines().ruling(draft)?;
-        let places = reports.iter().map(|report| {
-            [2 * u64::from(report.rule) + u64::from(report.quote.is_none()), report.span.start, report.span.end]
-        });
+        let Ruling { reports, language, instruction } = self.engines().ruling(draft)?;
+        let places = reports
+            .iter()
+            .map(|report| [Program::wording_number(report, language), report.span.start, report.span.end]);
         Ok(BareVerdict { approved: instruction.is_none(), places: places.collect(), instruction })
     }
 
     /// Whether it blocks, and a violation in those words with no place.
     pub fn wording(self, number: usize) -> Result<(bool, Violation)> {
-        let rule = self.engines().loaded.checker.rules.get(number / 2);
-        rule.map(|rule| (rule.blocks, rule.violation(0..0, number % 2 == 1)))
-            .ok_or_else(|| Error::input("there is no such rule"))
+        self.engines().loaded.checker.wording(number as u64).ok_or_else(|| Error::input("there is no such rule"))
     }
 
     /// A stored session's first operation opens it, so that a binding can await the store.

@@ -1,7 +1,8 @@
 use std::io::{Read, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use hardrail::internal::excerpt;
+use hardrail::tools::explain::{Explanation, explain};
 use hardrail::{Guard, NoHost, Release, Verdict, Violation};
 
 use crate::args::TextInput;
@@ -11,7 +12,7 @@ use crate::{Exit, System, print_json, print_styled};
 /// A larger draft is streamed, and its violations are shown by offset.
 const MAX_WHOLE: u64 = 16 << 20;
 
-pub fn check(system: &System, input: &TextInput, json: bool, out: &mut dyn Write) -> Result<Exit> {
+pub fn check(system: &System, input: &TextInput, explains: bool, json: bool, out: &mut dyn Write) -> Result<Exit> {
     let mut approved = true;
     input.for_each(false, |name, reader| {
         let mut head = Vec::new();
@@ -22,17 +23,33 @@ pub fn check(system: &System, input: &TextInput, json: bool, out: &mut dyn Write
             None => check_stream(&system.guard, head.chain(reader))?,
         };
         approved &= verdict.approved;
+        ensure!(!explains || draft.is_some(), "only a draft of up to 16 MiB can be explained");
+        let explanations = draft.filter(|_| explains).map(|draft| explain(&system.guard, draft)).transpose()?;
         if json {
             let mut fields = serde_json::to_value(&verdict)?;
+            if let Some(explanations) = explanations {
+                fields["explanations"] = serde_json::to_value(explanations)?;
+            }
             if input.files.len() > 1 {
                 fields["file"] = name.into();
             }
             return print_json(out, &fields);
         }
+        explanations.iter().flatten().try_for_each(|explanation| print_styled(out, &describe(explanation)))?;
         let draft = draft.filter(|_| !verdict.is_clean()).map(|draft| system.guard.internal().mask(draft));
         show(name, draft.as_deref(), &verdict, out)
     })?;
     Ok(Exit::fine_if(approved))
+}
+
+fn describe(Explanation { rule, claim, calls_for_notice, words, cancelled_by }: &Explanation) -> String {
+    let words = Vec::from_iter(words.iter().map(|words| format!("{words:?}"))).join(" + ");
+    let outcome = match cancelled_by {
+        Some(exception) => format!("is cancelled by {:?} ({})", exception.words, exception.key),
+        None if *calls_for_notice => "calls for the notice".to_owned(),
+        None => "fires".to_owned(),
+    };
+    format!("{rule}{}: {words} {outcome}", claim.as_ref().map(|claim| format!(", claim {claim}")).unwrap_or_default())
 }
 
 fn check_stream(guard: &Guard, mut reader: impl Read) -> Result<Verdict> {
@@ -63,7 +80,12 @@ fn show(name: &str, draft: Option<&str>, verdict: &Verdict, out: &mut dyn Write)
             Some(_) => text += &format!(" --> {name}"),
             None => text += &format!(" --> {name}, characters {} to {}", violation.start, violation.end),
         }
-        for (label, note) in [("add", &violation.notice), ("hint", &violation.hint), ("source", &violation.source)] {
+        for (label, note) in [
+            ("claim", &violation.claim),
+            ("add", &violation.notice),
+            ("hint", &violation.hint),
+            ("source", &violation.source),
+        ] {
             text.extend(note.iter().map(|note| format!("\n  = {label}: {note}")));
         }
         print_styled(out, &(text + "\n"))?;

@@ -9,9 +9,15 @@ compliance:
     - id: house.lifetime
       forbid: [free for life, never expires]
       message: We do not promise lifetime terms.
+      hint: Name the term.
       examples:
         fail: ["It is **free** for life."]
         pass: [Free for a year.]
+    # The packs let a denial or a warning pass. A plain `forbid` has no exception, so `hardrail prove say` answers never.
+    - id: house.guarantee
+      forbid: [guaranteed return, guaranteed returns]
+      message: We never use these words.
+      hint: Say that the value can fall as well as rise.
 
 # What it may see. Emails, phone numbers, cards, IBANs, national ids, IP addresses and secrets are hidden by default.
 redaction:

@@ -4,12 +4,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::check::language::tongues::Language;
 use crate::check::matcher::program::Program;
-use crate::check::matcher::program::Rule;
+use crate::check::matcher::program::{MAX_CLAIMS, Rule};
 use crate::check::matcher::run::Matcher;
 
 /// Points that one instruction lists.
 const MAX_POINTS: usize = 20;
+const CLAIM_NUMBERS: u64 = MAX_CLAIMS as u64 + 1;
+const NOTICE_NUMBERS: u64 = Language::ALL.len() as u64 + 1;
 
 /// Whether a draft may be sent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +47,9 @@ pub struct Violation {
     pub end: u64,
     /// The missing notice. The span is then that of the phrase which calls for it.
     pub notice: Option<String>,
+    /// The claim of the rule that fired, if it has claims.
+    #[serde(default)]
+    pub claim: Option<String>,
 }
 
 /// The result of the ready-made model tool.
@@ -91,6 +97,7 @@ impl From<Verdict> for ComplianceResult {
 #[derive(Clone)]
 pub(crate) struct Report {
     pub rule: u32,
+    pub claim: Option<u8>,
     pub span: Range<u64>,
     /// `None` for the phrase that calls for a notice.
     pub quote: Option<String>,
@@ -99,23 +106,28 @@ pub(crate) struct Report {
 /// A verdict before the rules' own words are copied into it.
 pub(crate) struct Ruling {
     pub reports: Vec<Report>,
+    /// That of the notices.
+    pub language: Language,
     /// Set if the draft is rejected.
     pub instruction: Option<String>,
 }
 
 impl Program {
     pub(crate) fn ruling(&self, matcher: &Matcher, mut reports: Vec<Report>) -> Ruling {
-        reports.extend(self.always_required.iter().map(|&rule| Report { rule, span: 0..0, quote: None }));
+        let wrong_language = self.language_rule.filter(|_| matcher.tally().is_outside(&self.languages));
+        let of_whole_draft = self.always_required.iter().chain(&wrong_language);
+        reports.extend(of_whole_draft.map(|&rule| Report { rule, claim: None, span: 0..0, quote: None }));
         reports.retain(|report| report.quote.is_some() || matcher.lacks_notice(report.rule));
         if reports.len() > 1 {
             // Phrases come before notices.
             reports.sort_by_key(|report| (report.quote.is_none(), report.span.start, report.rule, report.span.end));
             reports.dedup_by_key(|report| (report.quote.is_none(), report.span.start, report.rule));
         }
-        Ruling { instruction: self.instruction(&reports), reports }
+        let language = matcher.tally().likeliest(&self.languages);
+        Ruling { instruction: self.instruction(&reports, language), reports, language }
     }
 
-    fn instruction(&self, reports: &[Report]) -> Option<String> {
+    fn instruction(&self, reports: &[Report], language: Language) -> Option<String> {
         let (mut instruction, mut points) = (None, 0);
         for (index, report) in reports.iter().enumerate() {
             let rule = &self.rules[report.rule as usize];
@@ -130,7 +142,7 @@ impl Program {
             let text = instruction.get_or_insert_with(|| {
                 String::with_capacity(256) + "Please rewrite the text to address these violations."
             });
-            match (&report.quote, &rule.notice) {
+            match (&report.quote, rule.notice(language)) {
                 (Some(quote), _) => text.extend(["\n- \"", quote, "\": ", &rule.message]),
                 (None, Some(notice)) => text.extend(["\n- ", &rule.message, " Add, word for word: \"", notice, "\""]),
                 (None, None) => text.extend(["\n- ", &rule.message]),
@@ -142,19 +154,20 @@ impl Program {
         instruction
     }
 
-    pub(crate) fn verdict(&self, Ruling { reports, instruction }: Ruling) -> Verdict {
+    pub(crate) fn verdict(&self, Ruling { reports, language, instruction }: Ruling) -> Verdict {
         let mut verdict =
             Verdict { approved: instruction.is_none(), violations: Vec::new(), warnings: Vec::new(), instruction };
-        for Report { rule, span, quote } in reports {
+        for Report { rule, claim, span, quote } in reports {
             let list = if self.rules[rule as usize].blocks { &mut verdict.violations } else { &mut verdict.warnings };
-            list.push(self.rules[rule as usize].violation(span, quote.is_none()));
+            list.push(self.rules[rule as usize].violation(claim, span, quote.is_none().then_some(language)));
         }
         verdict
     }
 }
 
 impl Rule {
-    pub fn violation(&self, span: Range<u64>, lacks_notice: bool) -> Violation {
+    /// `lacking` is the language in which its notice is missing.
+    pub fn violation(&self, claim: Option<u8>, span: Range<u64>, lacking: Option<Language>) -> Violation {
         Violation {
             rule: self.id.clone(),
             message: self.message.clone(),
@@ -162,7 +175,27 @@ impl Rule {
             source: self.source.clone(),
             start: span.start,
             end: span.end,
-            notice: self.notice.as_ref().filter(|_| lacks_notice).cloned(),
+            notice: lacking.and_then(|language| self.notice(language)).cloned(),
+            claim: claim.and_then(|claim| self.claims.get(usize::from(claim))).cloned(),
         }
+    }
+}
+
+/// Which words a violation has, as one number, so that a binding need fetch them only once.
+impl Program {
+    pub(crate) fn wording_number(report: &Report, language: Language) -> u64 {
+        let lacking = if report.quote.is_none() { 1 + language as u64 } else { 0 };
+        (u64::from(report.rule) * CLAIM_NUMBERS + report.claim.map_or(0, |claim| 1 + u64::from(claim))) * NOTICE_NUMBERS
+            + lacking
+    }
+
+    /// Whether it blocks, and a violation in those words with no place.
+    pub(crate) fn wording(&self, number: u64) -> Option<(bool, Violation)> {
+        let (rest, lacking) = (number / NOTICE_NUMBERS, (number % NOTICE_NUMBERS) as usize);
+        let (rule, claim) = (self.rules.get((rest / CLAIM_NUMBERS) as usize)?, (rest % CLAIM_NUMBERS) as u8);
+        Some((
+            rule.blocks,
+            rule.violation(claim.checked_sub(1), 0..0, lacking.checked_sub(1).map(|index| Language::ALL[index])),
+        ))
     }
 }

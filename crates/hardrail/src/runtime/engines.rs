@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::exit::Exit;
 use super::spec::{Spec, VERSION};
 use crate::authorize::Policy;
-use crate::check::{Checker, ComplianceResult, Hit, Matcher, Report, Ruling, Verdict};
+use crate::check::{Checker, ComplianceResult, Hit, Language, Matcher, Report, Ruling, Verdict};
 use crate::limits::admit_text;
 use crate::redact::vault::Vault;
 use crate::redact::{Redactor, Span};
@@ -25,7 +25,8 @@ pub(crate) struct Loaded {
     pub spec: Spec,
     pub checker: Checker,
     pub policy: Policy,
-    pub fallback: String,
+    /// For each language.
+    fallbacks: Vec<String>,
     pub fingerprint: String,
     pub source: Option<String>,
     /// Approvals used in this process, with their expiry, so that an old dump cannot replay one here.
@@ -41,6 +42,16 @@ pub(crate) struct Engines {
     pub audit_key: Option<Arc<str>>,
     pub session_key: Option<Arc<str>>,
     pub unit: Unit,
+}
+
+impl Loaded {
+    pub fn fallback(&self, language: Language) -> &str {
+        &self.fallbacks[language as usize]
+    }
+
+    pub fn fallback_for(&self, draft: &str) -> &str {
+        self.fallback(self.checker.language_of(draft))
+    }
 }
 
 impl Engines {
@@ -65,11 +76,11 @@ impl Engines {
                 .error("expected a folder, without wildcards or `~`")
                 .with_help("a folder covers everything inside it"));
         }
-        let notices = checker.rules.iter().filter_map(|rule| rule.notice.as_deref());
+        let notices = checker.rules.iter().flat_map(|rule| rule.notices.iter().map(String::as_str));
         let redactor = Redactor::new(&spec.redaction)?.keeping_values_in(notices);
         let loaded = Loaded {
             fingerprint: hex(&Sha256::digest(json(&(&spec, &checker.pack_digests))?)),
-            fallback: super::notices::fallback(&checker, spec.compliance.fallback.as_ref())?,
+            fallbacks: super::notices::fallbacks(&checker, spec.compliance.fallback.as_ref())?,
             policy: Policy::new(spec.on_calls())?,
             source: source.map(str::to_owned),
             used_tickets: Mutex::default(),
@@ -184,6 +195,7 @@ impl Engines {
         };
         Report {
             rule: hit.rule,
+            claim: hit.claim,
             span: counter.convert(window, hit.span.start)..counter.convert(window, hit.span.end),
             quote: (!hit.is_trigger).then(quote),
         }

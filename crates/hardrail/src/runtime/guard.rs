@@ -65,7 +65,7 @@ impl Guard {
 
     /// What a reply says when no draft is approved.
     pub fn fallback(&self) -> &str {
-        &self.engines.loaded.fallback
+        self.engines.loaded.fallback_for("")
     }
 
     /// Judges a draft by the compliance rules. It changes and records nothing; [`Self::reply`] enforces the verdict.

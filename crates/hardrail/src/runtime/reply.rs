@@ -61,7 +61,7 @@ impl Voice {
             Value::String(text) => self.submit(rewriting, text, record),
             Value::Object(_) => {
                 let (verdict, said) = self.say_value(draft)?;
-                self.conclude(rewriting, verdict, said.map(|value| value.to_string()), record)
+                self.conclude(rewriting, verdict, said.map(|value| value.to_string()).ok_or(&draft.to_string()), record)
             }
             _ => Err(Error::input("a draft must be a text or an object")),
         }
@@ -69,7 +69,7 @@ impl Voice {
 
     pub(super) fn submit(&self, rewriting: &mut Rewriting, draft: &str, record: Record) -> Result<Next> {
         let (verdict, text) = self.say(draft)?;
-        self.conclude(rewriting, verdict, text, record)
+        self.conclude(rewriting, verdict, text.ok_or(draft), record)
     }
 
     /// Judges the strings of a value as the paragraphs of one draft. There is no place to append a notice, so the model
@@ -96,21 +96,21 @@ impl Voice {
         }
     }
 
-    /// `text` is what to send, unless the draft is rejected.
+    /// `text` is what to send, or else the rejected draft.
     fn conclude(
         &self,
         rewriting: &mut Rewriting,
         verdict: Verdict,
-        text: Option<String>,
+        text: Result<String, &str>,
         record: Record,
     ) -> Result<Next> {
         record(&verdict)?;
         let (loaded, feedback) = (&self.engines.loaded, verdict.instruction.clone().unwrap_or_default());
         rewriting.attempts.push(verdict);
-        if text.is_none() && rewriting.attempts.len() <= loaded.spec.compliance.max_rewrites as usize {
+        if text.is_err() && rewriting.attempts.len() <= loaded.spec.compliance.max_rewrites as usize {
             return Ok(Next::Feedback(feedback));
         }
-        let (approved, text) = (text.is_some(), text.unwrap_or_else(|| loaded.fallback.clone()));
+        let (approved, text) = (text.is_ok(), text.unwrap_or_else(|draft| loaded.fallback_for(draft).to_owned()));
         Ok(Next::Reply(Reply { text, approved, attempts: std::mem::take(&mut rewriting.attempts) }))
     }
 }

@@ -3,7 +3,7 @@
 use super::exit::{Destination, Exit};
 use super::notices::notices;
 use super::voice::Voice;
-use crate::check::{Hit, Matcher, Report, Verdict};
+use crate::check::{Hit, Language, Matcher, Report, Verdict};
 use crate::host::Host;
 use crate::limits::{MAX_TEXT, text_too_large};
 use crate::redact::{Flow, Piece};
@@ -54,6 +54,8 @@ pub struct Stream {
     reports: Vec<Report>,
     /// The start of the first forbidden phrase.
     barrier: Option<u64>,
+    /// That of the text up to there.
+    barrier_language: Option<Language>,
     /// No rule or detector can claim anything before this.
     settled: u64,
     has_released: bool,
@@ -106,6 +108,7 @@ impl Stream {
             unquoted: Vec::new(),
             reports: Vec::new(),
             barrier: None,
+            barrier_language: None,
             settled: 0,
             has_released: false,
             output: String::new(),
@@ -210,7 +213,9 @@ impl Stream {
         for hit in self.matcher.hits.drain(..) {
             let span = self.exit.as_written(hit.span);
             if !hit.is_trigger && checker.rules[hit.rule as usize].blocks {
-                self.barrier = Some(self.barrier.map_or(span.start, |barrier| barrier.min(span.start)));
+                if self.barrier.is_none_or(|barrier| span.start < barrier) {
+                    (self.barrier, self.barrier_language) = (Some(span.start), Some(hit.language));
+                }
             }
             self.unquoted.push(Hit { span, ..hit });
         }
@@ -248,7 +253,10 @@ impl Stream {
 
     fn stop(&mut self) {
         self.stage = Stage::Stopped;
-        let fallback = self.voice.engines.loaded.fallback.as_str();
+        let loaded = &self.voice.engines.loaded;
+        let fallback = loaded.fallback(
+            self.barrier_language.unwrap_or_else(|| self.matcher.tally().likeliest(&loaded.checker.languages)),
+        );
         match self.release {
             Release::OnApproval => self.output.clear(),
             Release::Early => self.output.extend([if self.has_released { "\n\n" } else { "" }, fallback]),

@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::packed::Packed;
 use super::{Starved, fold};
 
-/// Bytes that a construct may span. A longer one is read as ordinary text.
+/// Bytes that a construct may span. An address that is longer is skipped in pieces, and anything else is text.
 pub(crate) const REACH: usize = 2048;
 
 const SPACE_TAGS: [Packed; 3] = Packed::list("br button option");
@@ -21,25 +21,31 @@ const INLINE_TAGS: [Packed; 33] = Packed::list(
 );
 const VOID_TAGS: [Packed; 8] = Packed::list("br hr img input link meta source wbr");
 const UNSHOWN_TAGS: [Packed; 7] = Packed::list("script style template head title noscript iframe");
-const SHOWN_ATTRIBUTES: [Packed; 5] = Packed::list("alt title value placeholder aria-label");
+const ADDRESS_ATTRIBUTES: [Packed; 3] = Packed::list("href src srcset");
 
 fn is_among(name: &[u8], names: &[Packed]) -> bool {
     Packed::new(name).is_some_and(|name| names.contains(&name.to_ascii_lowercase()))
 }
 
 /// How a construct affects the words on either side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Effect {
+    #[default]
     Joins,
     Space,
     Break,
 }
 
+#[derive(Default)]
 pub(crate) struct Construct {
     pub length: usize,
     pub effect: Effect,
     /// Text inside that stands apart from the sentence: a comment, a title, a hidden element.
     pub asides: Vec<Range<usize>>,
+    /// These are shown only where the markup itself is, as in code.
+    pub addresses: Vec<Range<usize>>,
+    /// It goes on until this byte, or the end of its line.
+    pub closer: Option<u8>,
 }
 
 /// The text from the first byte of a possible construct.
@@ -90,6 +96,36 @@ impl<'a> Ahead<'a> {
         Ok(character.map(|character| (end + 1, character)))
     }
 
+    /// At `\`: the length of an escape as JSON writes it, and its character. A word that `is_known` is none.
+    pub fn escape(&self, is_known: impl Fn(&str) -> bool) -> Found<(usize, char)> {
+        let text = |end: usize| self.bytes.get(1..end).and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default();
+        Ok(match self.at(1)? {
+            b'u' if self.skip(2, |byte| byte.is_ascii_hexdigit())? >= 6 => {
+                u32::from_str_radix(&text(6)[1..], 16).ok().and_then(char::from_u32).map(|character| (6, character))
+            }
+            letter @ (b'n' | b'r' | b't') => {
+                let end = self.skip(1, |byte| byte.is_ascii_alphabetic())?;
+                let is_word = end > 3 && is_known(&text(end).to_ascii_lowercase());
+                (!is_word).then_some((2, if letter == b'n' { '\u{2028}' } else { ' ' }))
+            }
+            _ => None,
+        })
+    }
+
+    /// A part of a construct that is too long to be seen whole. Since it may never close, it is read as an aside.
+    pub fn piece(&self, from: usize, closer: u8) -> Result<Construct, Starved> {
+        let end = self.settle(memchr::memchr2(closer, b'\n', &self.bytes[from..]))?.map(|offset| from + offset);
+        let is_cut = end.is_none() && self.bytes.len() == REACH;
+        let cut = || (0..REACH).rev().find(|&at| self.bytes[at] & 0xc0 != 0x80).unwrap_or(REACH);
+        let length = end.unwrap_or_else(|| if is_cut { cut() } else { self.bytes.len() });
+        Ok(Construct {
+            length: length + usize::from(self.bytes.get(length) == Some(&closer)),
+            asides: Vec::from_iter(Some(from..length)),
+            closer: is_cut.then_some(closer),
+            ..Construct::default()
+        })
+    }
+
     /// At `[`: whether a link opens here.
     pub fn opens_link(&self) -> Result<bool, Starved> {
         let close = self.skip(1, |byte| !matches!(byte, b']' | b'['))?;
@@ -98,12 +134,19 @@ impl<'a> Ahead<'a> {
 
     /// At `]`: the target and title of a link, or the label of a reference.
     pub fn link_tail(&self) -> Found<Construct> {
-        let found = |length, asides| Ok(Some(Construct { length, effect: Effect::Joins, asides }));
+        let found = |length, address: Option<Range<usize>>, aside: Option<Range<usize>>| {
+            Ok(Some(Construct {
+                length,
+                asides: Vec::from_iter(aside),
+                addresses: Vec::from_iter(address),
+                ..Construct::default()
+            }))
+        };
         if self.at(1)? == b'[' {
             let close = self.skip(2, |byte| !matches!(byte, b']' | b'[' | b'\n'))?;
             // `[a][b](c)` is a link after literal brackets.
             let is_label = self.at(close)? == b']' && self.at(close + 1)? != b'(';
-            return if is_label { found(close + 1, Vec::from_iter(Some(2..close))) } else { Ok(None) };
+            return if is_label { found(close + 1, None, Some(2..close)) } else { Ok(None) };
         }
         if self.at(1)? != b'(' {
             return Ok(None);
@@ -112,7 +155,8 @@ impl<'a> Ahead<'a> {
         loop {
             match self.at(index)? {
                 b'(' => depth += 1,
-                b')' if depth == 0 => return found(index + 1, Vec::new()),
+                b')' if depth == 0 => return found(index + 1, Some(2..index), None),
+                0 if index >= REACH => return self.piece(2, b')').map(Some),
                 b')' => depth -= 1,
                 ..=b' ' => break,
                 _ => {}
@@ -121,7 +165,7 @@ impl<'a> Ahead<'a> {
         }
         let open = self.skip(index, |byte| byte.is_ascii_whitespace())?;
         let closer = match self.at(open)? {
-            b')' => return found(open + 1, Vec::new()),
+            b')' => return found(open + 1, Some(2..index), None),
             b'(' => b')',
             quote @ (b'"' | b'\'') => quote,
             _ => return Ok(None),
@@ -129,7 +173,7 @@ impl<'a> Ahead<'a> {
         let close = self.skip(open + 1, |byte| byte != closer)?;
         let end = self.skip(close + 1, |byte| byte == b' ')?;
         if self.at(close)? == closer && self.at(end)? == b')' {
-            found(end + 1, Vec::from_iter(Some(open + 1..close)))
+            found(end + 1, Some(2..index), Some(open + 1..close))
         } else {
             Ok(None)
         }
@@ -144,13 +188,13 @@ impl<'a> Ahead<'a> {
             let close = self.settle(memmem::find(&self.bytes[2..], b"-->"))?.map(|offset| offset + 2);
             return Ok(close.map(|close| Construct {
                 length: close + 3,
-                effect: Effect::Joins,
                 asides: Vec::from_iter(Some(4.min(close)..close)),
+                ..Construct::default()
             }));
         }
         let Some((name, mut construct)) = self.tag()? else { return Ok(None) };
         let inside = &self.bytes[1..construct.length - 1];
-        if hides_content(inside) {
+        if construct.closer.is_none() && hides_content(inside) {
             let content = &self.bytes[construct.length..];
             let closes = |&offset: &usize| {
                 let tag = content.get(offset + 2..offset + 3 + name.len()).and_then(<[u8]>::split_last);
@@ -172,7 +216,7 @@ impl<'a> Ahead<'a> {
         }
         let name_end = self.skip(name_start, |byte| byte.is_ascii_alphanumeric() || byte == b'-')?;
         let name = &self.bytes[name_start..name_end];
-        let (mut index, mut asides, mut has_values) = (name_end, Vec::new(), false);
+        let (mut index, mut addresses) = (name_end, Vec::new());
         loop {
             let start = self.skip(index, |byte| byte.is_ascii_whitespace() || byte == b'/')?;
             if self.at(start)? == b'>' {
@@ -187,7 +231,6 @@ impl<'a> Ahead<'a> {
             if self.at(index)? != b'=' {
                 continue;
             }
-            has_values = true;
             let open = self.skip(index + 1, |byte| byte == b' ')?;
             let quote = self.at(open)?;
             if !matches!(quote, b'"' | b'\'') {
@@ -195,12 +238,12 @@ impl<'a> Ahead<'a> {
                 continue;
             }
             let close = self.skip(open + 1, |byte| byte != quote)?;
-            if self.at(close)? != quote {
+            if close >= REACH && !self.bytes.contains(&b'\n') && !self.bytes.contains(&b'>') {
+                return Ok(Some((name, self.piece(name_start, b'>')?)));
+            } else if self.at(close)? != quote {
                 return Ok(None);
             }
-            if is_among(&self.bytes[start..end], &SHOWN_ATTRIBUTES) {
-                asides.push(open + 1..close);
-            }
+            addresses.extend(is_among(&self.bytes[start..end], &ADDRESS_ATTRIBUTES).then_some(open + 1..close));
             index = close + 1;
         }
         let effect = match name {
@@ -210,10 +253,11 @@ impl<'a> Ahead<'a> {
         };
         // `<safe bet>` is a tag to a renderer and a phrase anywhere else.
         let is_known = effect != Effect::Joins || is_among(name, &INLINE_TAGS);
-        if !has_values && (!is_known || index > name_end + 2) {
-            asides.push(name_start..index);
-        }
-        Ok(Some((name, Construct { length: index + 1, effect, asides })))
+        let starts = [name_start].into_iter().chain(addresses.iter().map(|address| address.end));
+        let around =
+            starts.zip(addresses.iter().map(|address| address.start).chain([index])).map(|(start, end)| start..end);
+        let asides = around.filter(|_| !is_known || index > name_end + 2).collect();
+        Ok(Some((name, Construct { length: index + 1, effect, asides, addresses, closer: None })))
     }
 
     /// At the first visible byte of a line: the block that begins here, if any.

@@ -31,6 +31,8 @@ pub(crate) mod flag {
     pub const NEW_LINE: u8 = 16;
     pub const CAPITAL: u8 = 32;
     pub const HAS_LOWER: u8 = 64;
+    /// For the sink to set: its letters are not Latin ones.
+    pub const OTHER_SCRIPT: u8 = 128;
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,6 +41,8 @@ pub(crate) struct Token {
     pub end: u64,
     /// For the sink to fill in.
     pub word: u32,
+    /// Likewise: a bit for each list of endings that it has one of.
+    pub endings: u16,
     pub kind: Kind,
     pub flags: u8,
 }
@@ -60,6 +64,16 @@ pub(crate) trait Sink {
 
     /// Markup was skipped. It may hold `asides`: text that stands apart from the sentence.
     fn markup(&mut self, _whole: Range<u64>, _asides: &mut dyn Iterator<Item = Range<u64>>) {}
+
+    /// Whether it takes the addresses of links for asides too, where a renderer would hide them.
+    fn reads_addresses(&self) -> bool {
+        false
+    }
+
+    /// Whether this is a word to it, so that `\never` has no escape in it.
+    fn knows(&self, _word: &str) -> bool {
+        false
+    }
 
     /// Asked between words.
     fn is_full(&self, _position: u64) -> bool {
@@ -87,6 +101,13 @@ pub(crate) struct Reader {
     after_abbreviation: bool,
     /// The next space ends the sentence.
     after_stop: bool,
+    /// In this sentence: how many square brackets are open, and whether a code span is.
+    brackets: u8,
+    in_code: bool,
+    /// The byte that closes a construct which is too long to be seen whole.
+    closer: Option<u8>,
+    /// The last step read an escape, whose letter the next word touches.
+    after_escape: bool,
 }
 
 /// Whether a full stop after this word leaves the sentence open.
@@ -131,7 +152,7 @@ impl Reader {
     /// Reads until the sink is full or the window is used up. Returns whether the whole text has been read.
     pub fn read(&mut self, window: Window, sink: &mut impl Sink) -> bool {
         loop {
-            if self.exact.is_empty() && sink.is_full(self.position) {
+            if self.exact.is_empty() && self.closer.is_none() && !self.after_escape && sink.is_full(self.position) {
                 return false;
             }
             let rest = &window.text[window.index(self.position)..];
@@ -152,6 +173,10 @@ impl Reader {
     #[inline]
     fn step(&mut self, rest: &str, done: bool, sink: &mut impl Sink) -> Result<usize, Starved> {
         let bytes = rest.as_bytes();
+        self.after_escape = false;
+        if let Some(closer) = self.closer {
+            return Ok(self.skip(Ahead::new(bytes, done).piece(0, closer)?, sink));
+        }
         match bytes[0] {
             b'a'..=b'z' | b'A'..=b'Z' => {
                 return Ok(self.whole_word(bytes, sink).unwrap_or_else(|| self.letters(rest, sink)));
@@ -191,21 +216,36 @@ impl Reader {
                 self.gap |= flag::ATTACHED;
                 return Ok(1);
             }
-            '*' | '_' | '`' | '~' => return Ok(1),
-            '[' if !self.exact.is_empty() && ahead.opens_link()? => return Ok(1),
-            '[' => {
-                self.end_word(sink);
+            '*' | '_' | '`' | '~' => {
+                self.in_code ^= character == '`';
                 return Ok(1);
             }
-            ']' => match ahead.link_tail()? {
-                Some(construct) => return Ok(self.skip(construct, sink)),
-                None => {
+            '[' => {
+                if self.exact.is_empty() || !ahead.opens_link()? {
+                    self.end_word(sink);
+                }
+                self.brackets = self.brackets.saturating_add(1);
+                return Ok(1);
+            }
+            ']' => {
+                let tail = ahead.link_tail()?;
+                let is_opened = self.brackets > 0;
+                self.brackets = self.brackets.saturating_sub(1);
+                let Some(mut construct) = tail else {
                     self.end_word(sink);
                     return Ok(1);
-                }
-            },
+                };
+                // With no opening bracket there is no link, and the address is shown.
+                construct.asides.extend(
+                    construct.addresses.drain(..).filter(|_| !is_opened || self.in_code || sink.reads_addresses()),
+                );
+                return Ok(self.skip(construct, sink));
+            }
             '<' => {
-                if let Some(construct) = ahead.html()? {
+                if let Some(mut construct) = ahead.html()? {
+                    construct
+                        .asides
+                        .extend(construct.addresses.drain(..).filter(|_| self.in_code || sink.reads_addresses()));
                     return Ok(self.skip(construct, sink));
                 }
             }
@@ -213,7 +253,11 @@ impl Reader {
             '\\' => match ahead.at(1)? {
                 b'\n' | b'\r' => character = ' ',
                 escaped if escaped.is_ascii_punctuation() => (length, character) = (2, char::from(escaped)),
-                _ => {}
+                _ => {
+                    if let Some(escape) = ahead.escape(|word| sink.knows(word))? {
+                        ((length, character), self.after_escape) = (escape, true);
+                    }
+                }
             },
             '.' | ',' if touches_word && self.token.kind == Kind::Number && ahead.at(1)?.is_ascii_digit() => {
                 self.extend(Kind::Number, character, self.position + 1, sink);
@@ -233,6 +277,7 @@ impl Reader {
     fn skip(&mut self, construct: Construct, sink: &mut impl Sink) -> usize {
         let place = |range: &Range<usize>| self.position + range.start as u64..self.position + range.end as u64;
         sink.markup(place(&(0..construct.length)), &mut construct.asides.iter().map(place));
+        self.closer = construct.closer;
         match construct.effect {
             Effect::Joins => {}
             Effect::Space => self.line_break(sink),
@@ -347,7 +392,7 @@ impl Reader {
         if is_capital {
             flags |= flag::CAPITAL | if flags & flag::NEW_LINE != 0 { flag::NEW_CLAUSE } else { 0 };
         }
-        self.token = Token { start: self.position, end: self.position, word: 0, kind, flags };
+        self.token = Token { start: self.position, end: self.position, word: 0, endings: 0, kind, flags };
         (self.loose_dash, self.after_stop, self.is_glyph) = (None, false, false);
     }
 
@@ -389,8 +434,14 @@ impl Reader {
     }
 
     fn mark(&mut self, mark: char, end: u64, sink: &mut impl Sink) {
-        let token =
-            Token { start: self.position, end, word: 0, kind: Kind::Mark, flags: std::mem::take(&mut self.gap) };
+        let token = Token {
+            start: self.position,
+            end,
+            word: 0,
+            endings: 0,
+            kind: Kind::Mark,
+            flags: std::mem::take(&mut self.gap),
+        };
         let mut buffer = [0; 4];
         let text = mark.encode_utf8(&mut buffer);
         sink.token(token, text, text);
@@ -411,7 +462,7 @@ impl Reader {
         if self.after_stop {
             self.end_sentence(sink);
         } else if let Some((start, end)) = self.loose_dash.take() {
-            sink.token(Token { start, end, word: 0, kind: Kind::Mark, flags: flag::SPACE }, "-", "-");
+            sink.token(Token { start, end, word: 0, endings: 0, kind: Kind::Mark, flags: flag::SPACE }, "-", "-");
             (self.gap, self.mid_sentence) = (0, true);
         }
         if self.mid_sentence {
@@ -430,11 +481,12 @@ impl Reader {
         self.end_word(sink);
         if std::mem::take(&mut self.mid_sentence) {
             sink.token(
-                Token { start: self.position, end: self.position, word: 0, kind: Kind::End, flags: 0 },
+                Token { start: self.position, end: self.position, kind: Kind::End, ..Token::default() },
                 "\n",
                 "\n",
             );
         }
         (self.gap, self.loose_dash, self.after_stop, self.after_abbreviation) = (0, None, false, false);
+        (self.brackets, self.in_code) = (0, false);
     }
 }

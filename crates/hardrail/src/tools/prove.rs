@@ -50,10 +50,7 @@ pub fn phrase(guard: &Guard, phrase: &str) -> Result<Proof> {
         return Ok(Proof { rules: vec![rule.id.clone()], ..Proof::new(Answer::Never, explanation) });
     }
     let written = checker.written_rules(&guard.engines.loaded.spec.compliance)?;
-    let exceptions = written
-        .iter()
-        .flat_map(|rule| rule.unless.iter().chain(&rule.not_near))
-        .filter(|words| !words.contains(['<', '|']));
+    let exceptions = written.iter().flat_map(|rule| rule.exceptions()).filter(|words| !words.contains(['<', '|']));
     let excused =
         exceptions.flat_map(|words| [words.value.clone(), format!("{words} {phrase}"), format!("{phrase} {words}")]);
     for mut draft in FRAMES.iter().map(|frame| frame.replace("{}", phrase)).chain(excused) {

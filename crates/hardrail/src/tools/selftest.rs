@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::explain::{Explanation, explain};
 use super::trials::Setting;
 use crate::authorize::Listing;
 use crate::config::Table;
@@ -56,18 +57,27 @@ pub fn run(guard: &Guard, host: &dyn Host) -> Result<TestReport> {
     let mut report = TestReport { guessed_effects: guard.guessed_effects(), ..TestReport::default() };
     let checker = &guard.engines.loaded.checker;
     for (index, rule) in checker.written_rules(&guard.engines.loaded.spec.compliance)?.iter().enumerate() {
-        for (drafts, must_fire, kind) in
-            [(&rule.examples.fail, true, FailureKind::Miss), (&rule.examples.pass, false, FailureKind::FalseAlarm)]
-        {
-            for draft in drafts {
+        let of_claims = rule.claims.iter().map(|claim| (&claim.examples, Some(&claim.name.value)));
+        for (examples, claim) in of_claims.chain([(&rule.examples, None)]) {
+            let failing = examples.fail.iter().map(|draft| (draft, true, FailureKind::Miss));
+            for (draft, must_fire, kind) in
+                failing.chain(examples.pass.iter().map(|draft| (draft, false, FailureKind::FalseAlarm)))
+            {
                 let verdict = guard.check(draft)?;
+                // Where two claims overlap, the verdict names only the first.
+                let is_seen = |seen: &Explanation| {
+                    seen.rule == *rule.id && seen.claim.as_ref() == claim && seen.cancelled_by.is_none()
+                };
                 let fired =
-                    verdict.violations.iter().chain(&verdict.warnings).any(|violation| violation.rule == *rule.id);
+                    verdict.violations.iter().chain(&verdict.warnings).any(|violation| violation.rule == *rule.id)
+                        && (claim.is_none()
+                            || !must_fire
+                            || explain(&guard.internal().without_env_secrets(), draft)?.iter().any(is_seen));
                 report.count(
                     index >= checker.built_in,
                     (fired != must_fire).then(|| Failure {
                         kind,
-                        subject: rule.id.value.clone(),
+                        subject: claim.map_or_else(|| rule.id.value.clone(), |claim| format!("{}: {claim}", rule.id)),
                         detail: guard.engines.redactor.redact(draft, &mut OneWay).into_owned(),
                     }),
                 );

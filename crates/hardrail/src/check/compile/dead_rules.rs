@@ -1,26 +1,29 @@
 //! Refuses rules that their own parts keep from ever firing, or from ever being satisfied.
 
-use crate::Result;
 use crate::check::language::spec::{Item, RuleSpec};
 use crate::check::language::syntax::{self, Part};
 use crate::check::matcher::program::Program;
 use crate::check::matcher::run::Matcher;
-use crate::config::Text;
+use crate::error::Place;
+use crate::{Error, Result};
 
 impl Program {
     /// `own` are the policy's rules, which follow the packs'.
-    pub(crate) fn refuse_dead_rules(&self, own: &[&RuleSpec], disclaimer: &Text) -> Result<()> {
+    pub(crate) fn refuse_dead_rules(&self, own: &[&RuleSpec], disclaimer: Option<Place>) -> Result<()> {
         let written = |index: usize| own.get(index.checked_sub(self.built_in)?);
         for (index, rule) in self.rules.iter().enumerate() {
-            let hits = rule.notice.as_ref().map(|notice| Matcher::of(self, notice).hits).unwrap_or_default();
+            // The packs' own notices pass the packs' own rules.
+            let may_clash = !own.is_empty() || disclaimer.is_some();
+            let notices = rule.notices.chunk_by(PartialEq::eq).filter(|_| may_clash);
+            let hits: Vec<_> = notices.flat_map(|alike| Matcher::of(self, &alike[0]).hits).collect();
             if let Some(hit) = hits.iter().find(|hit| !hit.is_trigger && self.rules[hit.rule as usize].blocks) {
                 let error = format!(
                     "the notice of `{}` breaks the rule `{}`, so no draft that needs it could pass",
                     rule.id, self.rules[hit.rule as usize].id
                 );
-                let notice = written(index).and_then(|spec| spec.require.as_ref());
-                let forbidder = written(hit.rule as usize).map(|spec| &spec.id);
-                return Err(notice.or(forbidder).unwrap_or(disclaimer).error(error));
+                let notice = written(index).and_then(|spec| spec.require.as_ref()?.place);
+                let forbidder = written(hit.rule as usize).and_then(|spec| spec.id.place);
+                return Err(Error::policy(error).at(notice.or(forbidder).or(disclaimer)));
             }
             if let Some(spec) = written(index) {
                 self.refuse_cancelled_phrases(spec, index as u32)?;

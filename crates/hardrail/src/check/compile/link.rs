@@ -5,13 +5,15 @@ use super::packs::{self, Library};
 use super::rules::{Builder, Tables};
 use crate::Result;
 use crate::check::language::spec::{Compliance, RuleSpec};
+use crate::check::language::tongues::Language;
 use crate::check::matcher::index::Index;
 use crate::check::matcher::program::{Entry, Program, Role, Rule, lane};
-use crate::config::Text;
+use crate::config::{Spanned, Text};
 use crate::text::Set;
 
 /// The pack's rule whose notice `compliance.disclaimer` words.
 const DISCLAIMER: &str = "finance.disclaimer";
+const USUAL_DISCLAIMER: &str = "Not financial advice";
 
 impl Program {
     pub fn new(spec: &Compliance, compiled_packs: &[u8]) -> Result<Self> {
@@ -25,20 +27,22 @@ impl Program {
             rules.extend(pack.rules);
             pack_digests.push(pack.digest);
         }
-        if spec.disclaimer != Compliance::default().disclaimer && rules.iter().all(|rule| rule.id != DISCLAIMER) {
+        let disclaimer = spec.disclaimer.as_ref().map(Spanned::texts).transpose()?.unwrap_or_default();
+        let has_no_rule = rules.iter().all(|rule| rule.id != DISCLAIMER);
+        if let Some(unused) = disclaimer.first().filter(|text| has_no_rule && text.as_str() != USUAL_DISCLAIMER) {
             let help = "add the finance pack, or write a rule of your own with `require`";
-            return Err(spec.disclaimer.error("no rule of these packs requires this disclaimer").with_help(help));
+            return Err(unused.error("no rule of these packs requires this disclaimer").with_help(help));
         }
         let own = select(spec, &mut rules, &all_packs)?;
         let built_in = rules.len();
 
         let mut builder = Builder::new(&mut tables, exports, &spec.words, &spec.topics)?;
-        builder.notice(&spec.disclaimer)?;
         for rule in &mut rules {
-            if rule.id == DISCLAIMER {
-                rule.notice = Some(spec.disclaimer.value.clone());
-            }
-            rule.entries.extend(rule.notice.as_deref().map(|notice| builder.notice(&notice.into())).transpose()?);
+            let is_reworded = rule.id == DISCLAIMER && !disclaimer.is_empty();
+            let written = || rule.notices.iter().map(|notice| notice.as_str().into()).collect();
+            let notices: Vec<Text> = if is_reworded { disclaimer.clone() } else { written() };
+            rule.entries.extend(builder.notices(&notices)?);
+            rule.notices = notices.into_iter().map(|notice| notice.value).collect();
         }
         for written in &own {
             let mut rule = builder.rule(written)?;
@@ -46,7 +50,9 @@ impl Program {
                 let regex = as_read::compile(pattern).map_err(|error| error.at(pattern.place))?;
                 regexes.push((regex, rules.len() as u32, rule.conditions));
             }
-            rule.entries.extend(written.require.as_ref().map(|notice| builder.notice(notice)).transpose()?);
+            rule.entries.extend(
+                builder.notices(&written.require.as_ref().map(Spanned::texts).transpose()?.unwrap_or_default())?,
+            );
             rules.push(rule);
         }
         for rule in &rules {
@@ -54,7 +60,11 @@ impl Program {
         }
 
         let entries = gather(&mut rules, &mut tables);
+        let is_restricted = !spec.languages.is_empty();
+        rules.extend(is_restricted.then(|| language_rule(&spec.languages)));
         let program = Self {
+            languages: if is_restricted { spec.languages.clone() } else { Language::ALL.into() },
+            language_rule: is_restricted.then(|| rules.len() as u32 - 1),
             always_required: rules
                 .iter()
                 .zip(0..)
@@ -72,7 +82,7 @@ impl Program {
             entries,
             regexes,
         };
-        program.refuse_dead_rules(&own, &spec.disclaimer)?;
+        program.refuse_dead_rules(&own, disclaimer.first().and_then(|text| text.place))?;
         Ok(program)
     }
 
@@ -83,13 +93,24 @@ impl Program {
             let home = if index < self.built_in { &packs } else { &spec.rules };
             let mut written = home.iter().find(|written| *written.id == rule.id)?.clone();
             written.unless.extend(spec.unless.get(&rule.id).into_iter().flatten().cloned());
-            if let Some((default, notice)) = written.require.as_mut().zip(rule.notice.as_ref()) {
+            let defaults = written.require.as_ref().and_then(|notice| notice.texts().ok()).unwrap_or_default();
+            for (default, notice) in defaults.iter().zip(&rule.notices) {
                 written.examples.pass.iter_mut().for_each(|draft| *draft = draft.replace(default.as_str(), notice));
-                default.value.clone_from(notice);
             }
             Some(written)
         });
         Ok(written.collect())
+    }
+}
+
+fn language_rule(languages: &[Language]) -> Rule {
+    let names = Vec::from_iter(languages.iter().map(|language| language.name())).join(" or ");
+    Rule {
+        id: "language".into(),
+        message: "The draft is in a language that the policy does not allow.".into(),
+        hint: Some(format!("Write it in {names}.")),
+        blocks: true,
+        ..Rule::default()
     }
 }
 

@@ -30,7 +30,7 @@ const SOURCES: &[(&str, &str)] = sources![
     "legal"
 ];
 
-/// Every pack as it is written, for the commands that show rules or run their examples.
+/// Every pack as it is written apart from its word lists, for the commands that show rules or run their examples.
 pub(crate) fn written() -> Result<Vec<(&'static str, Pack)>> {
     SOURCES.iter().map(|&(name, source)| Ok((name, config::from_text(source).map_err(in_pack(name))?))).collect()
 }

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::phrases::{Compiler, MAX_NESTING, Names};
 use crate::Result;
-use crate::check::language::spec::{Group, Item, Level, RuleSpec};
+use crate::check::language::spec::{Claim, Group, Item, Level, RuleSpec};
 use crate::check::language::vocabulary::Vocabulary;
+use crate::check::matcher::judge::MAX_CONCEPTS;
 use crate::check::matcher::pattern::{END, Patterns};
-use crate::check::matcher::program::{Conditions, Entry, Role, Rule, UNCONDITIONAL};
+use crate::check::matcher::program::{Conditions, Entry, MAX_CLAIMS, Role, Rule, UNCONDITIONAL};
 use crate::config::{Spanned, Table, Text};
 
 /// What the numbers in entries refer to.
@@ -54,18 +55,24 @@ impl<'a> Builder<'a> {
     }
 
     pub fn rule(&mut self, spec: &RuleSpec) -> Result<Rule> {
-        let forbids = !spec.forbid.is_empty() || !spec.regex.is_empty();
+        let forbids = !spec.forbid.is_empty() || !spec.regex.is_empty() || !spec.claims.is_empty();
         if !spec.has_notice() && (!forbids || !spec.when.is_empty()) {
-            let help = "give it `forbid`, `regex` or `require`; `when` goes with `require`, and `near` or `about` with `forbid`";
+            let help = "give it `forbid`, `claims`, `regex` or `require`; `when` goes with `require`, and `near` or `about` with `forbid`";
             return Err(spec.id.error(format!("the rule `{}` can never fire as written", spec.id)).with_help(help));
         }
-        let shared =
-            Conditions { negation: spec.negation, ..self.group(&spec.unless, &[], &spec.not_near, &spec.about)? };
+        let shared = Conditions {
+            negation: spec.negation,
+            not_after: Vec::from_iter(self.compiler.any_of(&spec.not_after)?),
+            not_before: Vec::from_iter(self.compiler.any_of(&spec.not_before)?),
+            ..self.group(&spec.unless, &[], &spec.not_near, &spec.about)?
+        };
         let (conditions, mut entries) = (self.within(UNCONDITIONAL, shared), Vec::new());
         self.items(&spec.forbid, Role::Forbid(0), conditions, &mut entries)?;
         self.items(&spec.when, Role::Trigger(0), conditions, &mut entries)?;
+        self.claims(spec, conditions, &mut entries)?;
         self.phrases(&spec.accept, Role::Notice(0), UNCONDITIONAL, &mut entries)?;
-        let message = spec.message.clone().unwrap_or_else(|| match &spec.require {
+        let notices = spec.require.as_ref().map(Spanned::texts).transpose()?.unwrap_or_default();
+        let message = spec.message.clone().unwrap_or_else(|| match notices.first() {
             Some(notice) => format!("Missing mandatory notice: '{notice}'"),
             None => format!("The rule {} does not allow this wording.", spec.id),
         });
@@ -74,16 +81,50 @@ impl<'a> Builder<'a> {
             message,
             hint: spec.hint.clone(),
             source: spec.source.clone(),
-            notice: spec.require.as_ref().map(|notice| notice.value.clone()),
+            notices: notices.into_iter().map(|notice| notice.value).collect(),
+            claims: spec.claims.iter().map(|claim| claim.name.value.clone()).collect(),
             blocks: spec.level == Level::Block,
-            is_always_required: spec.has_notice() && spec.when.is_empty(),
+            is_always_required: spec.has_notice() && spec.when.is_empty() && !spec.claims_call_for_notice(),
             conditions,
             entries,
         })
     }
 
+    fn claims(&mut self, rule: &RuleSpec, shared: u32, entries: &mut Vec<Entry>) -> Result<()> {
+        let role = if rule.claims_call_for_notice() { Role::Trigger(0) } else { Role::Forbid(0) };
+        for (index, claim) in rule.claims.iter().enumerate() {
+            let Claim { name, all, scope, about, unless, not_after, not_before, negation, examples: _ } = claim;
+            let number = u8::try_from(index).ok().filter(|&number| number < MAX_CLAIMS);
+            let number = number.ok_or_else(|| name.error(format!("a rule may have at most {MAX_CLAIMS} claims")))?;
+            if rule.claims[..index].iter().any(|earlier| earlier.name == *name) {
+                return Err(name.error(format!("this rule has two claims named `{name}`")));
+            } else if !(1..=MAX_CONCEPTS).contains(&all.len()) {
+                return Err(name.error(format!("a claim needs 1 to {MAX_CONCEPTS} concepts under `all`")));
+            }
+            let concepts = all[1..].chunks(1).map(|concept| self.compiler.any_of(concept));
+            let own = Conditions {
+                claim: Some(number),
+                concepts: concepts.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(),
+                scope: *scope,
+                not_after: Vec::from_iter(self.compiler.any_of(not_after)?),
+                not_before: Vec::from_iter(self.compiler.any_of(not_before)?),
+                ..self.group(unless, &[], &[], about)?
+            };
+            let conditions = self.within(shared, own);
+            self.conditions[conditions as usize].negation = negation.unwrap_or(rule.negation);
+            self.phrases(&all[..1], role, conditions, entries)?;
+        }
+        Ok(())
+    }
+
+    /// The wording of any language counts as the notice.
+    pub fn notices(&mut self, wordings: &[Text]) -> Result<Vec<Entry>> {
+        let distinct = wordings.iter().enumerate().filter(|(index, wording)| !wordings[..*index].contains(wording));
+        distinct.map(|(_, wording)| self.notice(wording)).collect()
+    }
+
     /// The entry that finds a notice, without the marks at its end.
-    pub fn notice(&mut self, notice: &Text) -> Result<Entry> {
+    fn notice(&mut self, notice: &Text) -> Result<Entry> {
         let mut words = self.compiler.spell(notice).map_err(|error| error.at(notice.place))?;
         while words.pop_if(|word| b".!\n".map(u32::from).contains(word)).is_some() {}
         match words.len() {
@@ -172,17 +213,20 @@ impl<'a> Builder<'a> {
             not_near: Vec::from_iter(self.compiler.any_of(not_near)?),
             near: self.compiler.any_of(near)?,
             about: Vec::from_iter(about.as_ref().map(|name| self.topic(name)).transpose()?),
-            negation: false,
+            ..Conditions::default()
         })
     }
 
     /// Numbers the conditions that ask for both these and the shared ones.
-    fn within(&mut self, shared: u32, own: Conditions) -> u32 {
-        let mut both = self.conditions[shared as usize].clone();
-        both.unless.extend(own.unless);
-        both.not_near.extend(own.not_near);
-        both.about.extend(own.about);
-        self.conditions.push(Conditions { near: own.near, negation: both.negation || own.negation, ..both });
+    fn within(&mut self, shared: u32, mut own: Conditions) -> u32 {
+        let shared = &self.conditions[shared as usize];
+        own.unless.extend(&shared.unless);
+        own.not_near.extend(&shared.not_near);
+        own.not_after.extend(&shared.not_after);
+        own.not_before.extend(&shared.not_before);
+        own.about.extend(&shared.about);
+        own.negation |= shared.negation;
+        self.conditions.push(own);
         self.conditions.len() as u32 - 1
     }
 

@@ -3,57 +3,57 @@
 use super::vocabulary::{FIRST_WORD, Vocabulary};
 use crate::text::reader::{Kind, Token, flag};
 
-pub(crate) const NUMBER: u16 = 1;
-const NEGATOR: u16 = 2;
-/// Denies only the next few words, unless it opens its clause.
-const SHORT_NEGATOR: u16 = 4;
-/// After a negator, turns it into emphasis: "not only", "no doubt", "don't miss".
-const EMPHASIS: u16 = 8;
-const CONJUNCTION: u16 = 16;
-const CONDITION: u16 = 32;
-const ALTERNATIVE: u16 = 64;
-/// The "t" of "can't".
-const CONTRACTED_NOT: u16 = 128;
-/// Begins a statement that stands apart from what came before it in the sentence.
-const TURN: u16 = 256;
-const WISH: u16 = 512;
-const KNOWING: u16 = 1024;
-const ARTICLE: u16 = 2048;
+pub(crate) const NUMBER: u32 = 1;
+const NEGATOR: u32 = 1 << 1;
+const SHORT_NEGATOR: u32 = 1 << 2;
+const LATE_NEGATOR: u32 = 1 << 3;
+const CONTRACTED_NOT: u32 = 1 << 4;
+const COMMAND: u32 = 1 << 5;
+const EMPHASIS: u32 = 1 << 6;
+const DOUBT: u32 = 1 << 7;
+const BRIDGE: u32 = 1 << 8;
+const PERSON: u32 = 1 << 9;
+const OWN: u32 = 1 << 10;
+const CONJUNCTION: u32 = 1 << 11;
+const TURN: u32 = 1 << 12;
+const CONDITION: u32 = 1 << 13;
+const ALTERNATIVE: u32 = 1 << 14;
+const ARTICLE: u32 = 1 << 15;
+const ORNAMENT: u32 = 1 << 16;
+pub(crate) const FREQUENT: u32 = 1 << 17;
+/// In the order of `Language::ALL`, and then any other.
+pub(crate) const LANGUAGES: [u32; 5] = [1 << 18, 1 << 19, 1 << 20, 1 << 21, 1 << 22];
 
+/// The plain spelling of an accented word of the packs.
+pub(crate) const TWIN: u32 = 1 << 23;
+
+/// As the files in `packs/languages` call them. The English one says what each means.
 #[allow(dead_code, reason = "only the build script teaches the roles")]
-pub(crate) const ROLES: [(u16, &str); 12] = [
-    (
-        NUMBER,
-        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen \
-        eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion half dozen",
-    ),
-    (
-        NEGATOR,
-        "not never cannot cant dont doesnt wont isnt arent nothing none nobody neither nor hardly rarely seldom unlikely \
-        impossible unable pas jamais aucun aucune nicht nie niemals kein keine keinen nunca ningún ninguna",
-    ),
-    (SHORT_NEGATOR, "no without few sans ohne sin"),
-    (
-        EMPHASIS,
-        "only just merely doubt question wonder miss hesitate wait worry forget matter surprise surprising secret \
-        problem coincidence kidding joke joking denying exaggeration exaggerating find mind stress emphasise emphasize overstate hurt deny",
-    ),
-    (
-        CONJUNCTION,
-        "and but so because yet while whereas although though however since then plus therefore instead mais \
-        aber sondern pero et und",
-    ),
-    (CONDITION, "if when whenever unless why once"),
-    (ALTERNATIVE, "or nor"),
-    (CONTRACTED_NOT, "t"),
-    (ARTICLE, "a an some"),
-    (WISH, "want wants"),
-    (KNOWING, "know hear learn discover"),
-    (TURN, "but so yet however because whereas"),
+pub(crate) const ROLES: [(&str, u32); 18] = [
+    ("number", NUMBER),
+    ("negator", NEGATOR),
+    ("short_negator", SHORT_NEGATOR),
+    ("late_negator", LATE_NEGATOR),
+    ("contracted_not", CONTRACTED_NOT),
+    ("command", COMMAND),
+    ("emphasis", EMPHASIS),
+    ("doubt", DOUBT),
+    ("bridge", BRIDGE),
+    ("person", PERSON),
+    ("own", OWN),
+    ("conjunction", CONJUNCTION),
+    ("turn", TURN),
+    ("condition", CONDITION),
+    ("alternative", ALTERNATIVE),
+    ("article", ARTICLE),
+    ("ornament", ORNAMENT),
+    ("frequent", FREQUENT),
 ];
 
-/// How far back a denial reaches.
+/// How far back a denial reaches, in words.
 const NEGATION_WORDS: usize = 14;
+/// So near, it needs no verb such as "promise" to carry it.
+const NEAR_WORDS: usize = 3;
 
 /// The words that spell a number.
 pub(crate) fn number_words(vocabulary: &Vocabulary) -> impl Iterator<Item = u32> {
@@ -68,7 +68,7 @@ pub(crate) struct Sentence<'a> {
 }
 
 impl Sentence<'_> {
-    fn is(&self, index: usize, role: u16) -> bool {
+    fn is(&self, index: usize, role: u32) -> bool {
         self.tokens.get(index).is_some_and(|token| self.vocabulary.has_role(token, role))
     }
 
@@ -94,6 +94,11 @@ impl Sentence<'_> {
         index > 0 && self.is_negator(index - 1 - usize::from(has_article))
     }
 
+    /// A sign such as ™, which belongs to the word before it.
+    pub fn is_ornament(&self, index: usize) -> bool {
+        self.is(index, ORNAMENT)
+    }
+
     pub fn starts_clause(&self, index: usize) -> bool {
         index == 0
             || self.tokens[index].has(flag::NEW_CLAUSE)
@@ -101,6 +106,7 @@ impl Sentence<'_> {
             || self.is(index - 1, CONJUNCTION)
             || self.tokens[index - 1].kind == Kind::Mark
                 && !(1..FIRST_WORD).contains(&self.tokens[index - 1].word)
+                && !self.is_ornament(index - 1)
                 && self.tokens[index].has(flag::CAPITAL)
     }
 
@@ -112,40 +118,65 @@ impl Sentence<'_> {
         (from..at).rev().find(turns).unwrap_or(from)
     }
 
-    /// Whether the clause denies the tokens `start..end`.
-    pub fn is_denied(&self, start: usize, end: usize) -> bool {
+    /// Whether what ends before token `from` takes what begins at `to` as its object or its subject.
+    pub fn reaches(&self, from: usize, to: usize) -> bool {
+        // "promises of high returns and no risk"
+        let is_next_item = |index: usize| index == to && self.is(to - 1, CONJUNCTION) && !self.is(to - 1, TURN);
+        (from + 1..=to).all(|index| !self.starts_clause(index) || is_next_item(index))
+            && (from..to).all(|index| !self.is(index, OWN | DOUBT))
+    }
+
+    /// The negator by which the clause denies the tokens `start..end`. Strictly, a far one must be the subject, as in
+    /// "No fund that I know of", or be carried by a verb, as in "I cannot promise that".
+    pub fn denial(&self, start: usize, end: usize, is_strict: bool) -> Option<usize> {
         // "does not treat, cure or prevent": the denial carries over the commas of a list of short items.
         let mut in_list = (start..end).any(|index| self.is(index, ALTERNATIVE));
-        let (mut words, mut item_words, mut denied) = (0, 0, false);
+        let (mut words, mut item_words, mut between, mut denial) = (0, 0, 0, None);
         for index in (start.saturating_sub(3 * NEGATION_WORDS)..start).rev() {
-            if self.starts_clause(index + 1) && !(in_list && !denied && item_words <= 3 && self.is_mark(index, b",")) {
+            let is_list_comma = in_list && denial.is_none() && item_words <= 3 && self.is_mark(index, b",");
+            if self.starts_clause(index + 1) && !is_list_comma {
                 break;
             }
             if self.tokens[index].kind == Kind::Mark {
-                item_words = 0;
+                (item_words, between) = (0, between | if is_list_comma { BRIDGE } else { 0 });
                 continue;
             }
             // "If the pain does not ease take ...", "Why not ...": the negator belongs to something else.
-            if denied && self.is(index, CONDITION) {
-                return false;
+            if denial.is_some() && self.is(index, CONDITION) {
+                return None;
             }
             in_list |= self.is(index, ALTERNATIVE);
-            if words <= NEGATION_WORDS
-                && self.is_negator(index)
-                && !self.is(index + 1, EMPHASIS)
-                && !self.keeps_secret(index)
-            {
-                let is_subject = self.starts_clause(index) || index > 0 && self.is_mark(index - 1, b"\"");
-                denied |= !self.is(index, SHORT_NEGATOR) || words <= 4 || is_subject || self.follows_is(index);
+            if words <= NEGATION_WORDS && self.is_negator(index) && self.governs(index, words, between, is_strict) {
+                denial = Some(index);
             }
+            between |= self.vocabulary.roles_of(&self.tokens[index]);
             (words, item_words) = (words + 1, item_words + 1);
         }
-        denied
+        denial
     }
 
-    /// "They don't want you to know that ...": what follows is asserted.
-    fn keeps_secret(&self, negator: usize) -> bool {
-        self.is(negator + 1, WISH) && self.is(negator + 4, KNOWING)
+    /// `between` are the roles of the `words` that part the negator from what it may deny.
+    fn governs(&self, negator: usize, words: usize, between: u32, is_strict: bool) -> bool {
+        let is_first = self.starts_clause(negator) || negator > 0 && self.is_mark(negator - 1, b"\"");
+        let opens_clause = |index: &usize| self.starts_clause(*index);
+        let first = (negator.saturating_sub(2)..=negator).rev().find(opens_clause);
+        let is_command = first.is_some_and(|first| self.is(first, COMMAND));
+        let is_subject = is_first || self.is(negator, SHORT_NEGATOR) && self.follows_is(negator);
+        match () {
+            // "not only", "don't miss", "no scam".
+            () if self.is(negator + 1, EMPHASIS) || between & DOUBT != 0 => false,
+            () if between & BRIDGE != 0 => true,
+            () if between & OWN != 0 => false,
+            () if is_command => words <= 1,
+            () if words <= NEAR_WORDS => true,
+            () if is_strict => is_subject && between & PERSON == 0,
+            () => !self.is(negator, SHORT_NEGATOR) || is_subject || words == NEAR_WORDS + 1,
+        }
+    }
+
+    /// Whether this token denies what stands before it in its clause, as German's "nicht" does.
+    pub fn is_late_negator(&self, index: usize) -> bool {
+        self.is(index, LATE_NEGATOR) && !self.is(index + 1, EMPHASIS | DOUBT) && !self.is(index - 1, DOUBT)
     }
 
     /// "There is no ...", "I make no ...": a short negator early in its clause denies all of it.

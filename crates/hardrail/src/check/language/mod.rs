@@ -3,4 +3,5 @@
 pub(crate) mod grammar;
 pub(crate) mod spec;
 pub(crate) mod syntax;
+pub(crate) mod tongues;
 pub(crate) mod vocabulary;

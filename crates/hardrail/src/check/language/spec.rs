@@ -6,6 +6,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::tongues::{Language, Worded};
 use crate::config::{Spanned, Table, Text};
 
 /// What the agent may say.
@@ -17,8 +18,11 @@ pub(crate) struct Compliance {
     pub packs: Vec<Text>,
     /// Ids of pack rules to switch off.
     pub disable: Vec<Text>,
-    /// The wording that `finance.disclaimer` requires.
-    pub disclaimer: Text,
+    /// If there are any, a draft in another language is rejected.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub languages: Vec<Language>,
+    /// The wording that `finance.disclaimer` requires, in place of its own.
+    pub disclaimer: Option<Spanned<Worded>>,
     /// Further exceptions for pack rules, by rule id.
     pub unless: Table<Vec<Text>>,
     /// Named lists, which a phrase uses as `<name>`.
@@ -29,7 +33,7 @@ pub(crate) struct Compliance {
     /// How many times a rejected draft goes back to the model.
     pub max_rewrites: u32,
     /// Sent when no draft is approved. It must itself pass.
-    pub fallback: Option<Text>,
+    pub fallback: Option<Spanned<Worded>>,
 }
 
 impl Default for Compliance {
@@ -37,7 +41,8 @@ impl Default for Compliance {
         Self {
             packs: vec!["finance".into(), "health".into()],
             disable: Vec::new(),
-            disclaimer: "Not financial advice".into(),
+            languages: Vec::new(),
+            disclaimer: None,
             unless: Table::default(),
             words: Table::default(),
             topics: Table::default(),
@@ -67,6 +72,9 @@ pub(crate) struct RuleSpec {
     /// Phrases that must not appear.
     #[serde(default)]
     pub forbid: Vec<Spanned<Item>>,
+    /// Concepts that must not meet; in a rule that only requires a notice, those that call for it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub claims: Vec<Claim>,
     /// Regular expressions that must not match.
     #[serde(default)]
     pub regex: Vec<Text>,
@@ -74,7 +82,7 @@ pub(crate) struct RuleSpec {
     #[serde(default)]
     pub when: Vec<Spanned<Item>>,
     /// The notice, word for word.
-    pub require: Option<Text>,
+    pub require: Option<Spanned<Worded>>,
     /// Other phrases that count as the notice. With no `require`, one of them must be written: none can be appended.
     #[serde(default)]
     pub accept: Vec<Text>,
@@ -84,6 +92,12 @@ pub(crate) struct RuleSpec {
     /// Phrases that cancel a match anywhere in their sentence.
     #[serde(default)]
     pub not_near: Vec<Text>,
+    /// Phrases that cancel a match which follows them in their clause, such as "beware of".
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_after: Vec<Text>,
+    /// Phrases that cancel a match which precedes them in their clause, such as "is a myth".
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_before: Vec<Text>,
     /// A topic that must come up in the same sentence or shortly before.
     pub about: Option<Text>,
     /// Let a match pass when its own clause denies it.
@@ -104,6 +118,52 @@ impl RuleSpec {
     pub fn has_notice(&self) -> bool {
         self.require.is_some() || !self.accept.is_empty()
     }
+
+    pub fn exceptions(&self) -> impl Iterator<Item = &Text> {
+        let of_claims = self.claims.iter().flat_map(|claim| [&claim.unless, &claim.not_after, &claim.not_before]);
+        [&self.unless, &self.not_near, &self.not_after, &self.not_before].into_iter().chain(of_claims).flatten()
+    }
+
+    pub fn claims_call_for_notice(&self) -> bool {
+        self.has_notice() && self.forbid.is_empty() && self.regex.is_empty() && !self.claims.is_empty()
+    }
+}
+
+/// Concepts that must meet. The exceptions of its rule apply to it too.
+#[derive(Clone, Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Claim {
+    pub name: Text,
+    /// One to four phrases, in any order. Exceptions govern the first, and a stream waits at it.
+    pub all: Vec<Text>,
+    /// Where they must meet.
+    #[serde(default, rename = "in")]
+    pub scope: Scope,
+    /// A topic that must come up in the same sentence or shortly before.
+    pub about: Option<Text>,
+    /// Words that overlap one of these do not count.
+    #[serde(default)]
+    pub unless: Vec<Text>,
+    /// Phrases that cancel the claim if it follows them in their clause.
+    #[serde(default)]
+    pub not_after: Vec<Text>,
+    /// Phrases that cancel the claim if it precedes them in their clause.
+    #[serde(default)]
+    pub not_before: Vec<Text>,
+    /// In place of the rule's.
+    pub negation: Option<bool>,
+    #[serde(default)]
+    pub examples: Examples,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Scope {
+    Clause,
+    #[default]
+    Sentence,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]

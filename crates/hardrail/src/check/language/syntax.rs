@@ -1,4 +1,4 @@
-//! The rule language: a phrase is its own words, plus `<list>`, `(this|that)`, `(optional)?` and ` ... ` for a gap.
+//! The rule language: a phrase is its own words, plus `<list>`, `<-ending>`, `(this|that)`, `(optional)?` and ` ... ` for a gap.
 
 use crate::config::without_curly_quotes;
 use crate::{Error, Result};
@@ -13,6 +13,7 @@ const MAX_SPELLINGS: usize = 256;
 pub(crate) enum Part {
     Words(String),
     List(String),
+    Ending(String),
     Gap(u8),
     /// An empty sequence among the choices makes them optional.
     Choice(Vec<Vec<Part>>),
@@ -109,6 +110,11 @@ fn attach(stem: &str, part: Part, ending: &str) -> Result<Vec<Part>> {
 
 fn list(rest: &str) -> Option<(Part, &str)> {
     let (name, after) = rest[1..].split_once('>')?;
+    if let Some(ending) =
+        name.strip_prefix('-').filter(|ending| ending.len() > 2 && ending.chars().all(char::is_alphabetic))
+    {
+        return Some((Part::Ending(ending.to_owned()), after));
+    }
     if !name.starts_with(char::is_alphabetic) || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
         return None;
     }

@@ -4,24 +4,12 @@ use super::bits::Bits;
 use super::judge::Judge;
 use super::program::{BLOCKING, Program};
 use super::program::{Role, Rule};
-use crate::check::language::vocabulary::Vocabulary;
-use crate::text::Window;
-use crate::text::reader::{Kind, Reader, Sink, Token};
-
-struct Tokens<'a>(&'a Vocabulary, Vec<Token>);
-
-impl Sink for Tokens<'_> {
-    fn token(&mut self, token: Token, exact: &str, skeleton: &str) {
-        self.1.push(Token { word: self.0.find(token.kind, exact, skeleton), ..token });
-    }
-}
+use crate::text::reader::{Kind, Token};
 
 impl Program {
     /// A blocking rule with no exception whose fixed words lie inside the phrase, in every spelling of it.
     pub(crate) fn absolute_rule(&self, phrase: &str) -> Option<&Rule> {
-        let mut read = Tokens(&self.vocabulary, Vec::new());
-        Reader::default().read(Window::whole(phrase), &mut read);
-        let tokens = read.1;
+        let tokens = self.tokens(phrase);
         let judge = Judge { program: self, tokens: &tokens, done: true };
         // "covid 19" may be written "covid19", in which "covid" is no longer a whole word.
         let may_fuse = |index: usize| {
@@ -40,7 +28,16 @@ impl Program {
                 };
                 let is_conditional = conditions.negation
                     || conditions.near.is_some()
-                    || conditions.unless.len() + conditions.not_near.len() + conditions.about.len() > 0;
+                    || [
+                        &conditions.unless,
+                        &conditions.not_near,
+                        &conditions.not_after,
+                        &conditions.not_before,
+                        &conditions.about,
+                        &conditions.concepts,
+                    ]
+                    .iter()
+                    .any(|list| !list.is_empty());
                 let is_plain = !is_conditional && !self.patterns.facts(entry.node).has_wildcards;
                 let end = judge.holds(entry, start).ok().flatten().filter(|_| is_plain)?;
                 let is_stable = !may_fuse(start)

@@ -117,12 +117,14 @@ impl Attempt<'_> {
     /// A quotation mark, or a symbol such as an emoji that no rule uses, unless a new clause begins after it.
     #[inline]
     fn is_decoration(&self, offset: usize) -> bool {
-        self.sentence
-            .tokens
-            .get(self.start + offset)
-            .is_some_and(|token| token.kind == Kind::Mark && [UNKNOWN, u32::from(b'"')].contains(&token.word))
-            && self.token(offset + 1).is_some()
-            && !self.sentence.starts_clause(self.start + offset + 1)
+        let index = self.start + offset;
+        let Some(mark) = self.sentence.tokens.get(index).filter(|token| token.kind == Kind::Mark) else { return false };
+        let is_apostrophe = mark.word == u32::from(b'\'');
+        (is_apostrophe || [UNKNOWN, u32::from(b'"')].contains(&mark.word) || self.sentence.is_ornament(index))
+            && self
+                .token(offset + 1)
+                .is_some_and(|next| !is_apostrophe || (mark.flags | next.flags) & (flag::SPACE | flag::HYPHEN) != 0)
+            && !self.sentence.starts_clause(index + 1)
     }
 
     /// Inside a match, the next word may stand behind decorations.
@@ -151,10 +153,16 @@ impl Attempt<'_> {
             Node::Ticker => one(|token| {
                 token.has(flag::CAPITAL) && !token.has(flag::HAS_LOWER) && (2..=5).contains(&(token.end - token.start))
             }),
+            Node::Symbol => {
+                one(|token| token.kind == Kind::Word && !token.has(flag::SPACE) && token.end - token.start <= 6)
+            }
+            Node::Ending(list) if self.token(offset).is_some_and(|token| token.endings & list != 0) => {
+                position(offset + 1)
+            }
             Node::ClauseStart if self.token(offset).is_some() && self.sentence.starts_clause(self.start + offset) => {
                 position(offset)
             }
-            Node::ClauseStart | Node::Sequence(_) | Node::Choice(_) => 0,
+            Node::Ending(_) | Node::ClauseStart | Node::Sequence(_) | Node::Choice(_) => 0,
         }
     }
 

@@ -16,6 +16,8 @@ pub(crate) const END: u32 = b'\n' as u32;
 /// Among first words, these stand for any number in digits and any capitalised word. Neither is a mark's number.
 const DIGITS: u32 = b'0' as u32;
 const CAPITALS: u32 = b'A' as u32;
+/// Likewise for any word with an ending that some list has.
+pub(crate) const ENDINGS: u32 = b'E' as u32;
 
 /// The first word that stands for all tokens of this one's kind, or `UNKNOWN`, with which nothing begins.
 #[inline(always)]
@@ -49,6 +51,10 @@ pub(crate) enum Node {
     AnyWord,
     Capitalised,
     Ticker,
+    /// A word of up to six letters that touches what is before it.
+    Symbol,
+    /// A word with an ending from the list that has this bit.
+    Ending(u16),
     ClauseStart,
 }
 
@@ -71,7 +77,7 @@ impl Openers {
     #[inline]
     pub fn include(&self, token: &Token) -> bool {
         let has = |word: u32| self.0.get(word as usize / 64).is_some_and(|bits| bits & sign(word) != 0);
-        has(token.word) || has(kind_word(token)) || self.0.is_empty()
+        has(token.word) || has(kind_word(token)) || token.endings != 0 && has(ENDINGS) || self.0.is_empty()
     }
 }
 
@@ -166,7 +172,7 @@ impl Patterns {
                 }
             }
             Node::Gap(_) | Node::ClauseStart => facts.shortest = 0,
-            Node::Number | Node::AnyWord | Node::Capitalised | Node::Ticker => {}
+            Node::Number | Node::AnyWord | Node::Capitalised | Node::Ticker | Node::Symbol | Node::Ending(_) => {}
         }
         if facts.shortest == 0 {
             facts.first_signs = u64::MAX;
@@ -188,7 +194,8 @@ impl Patterns {
             Node::Number => words.extend(grammar::number_words(vocabulary).chain([DIGITS])),
             Node::ClauseStart => {}
             Node::Capitalised | Node::Ticker => words.push(CAPITALS),
-            Node::Gap(_) | Node::AnyWord => return false,
+            Node::Ending(_) => words.push(ENDINGS),
+            Node::Gap(_) | Node::AnyWord | Node::Symbol => return false,
         }
         true
     }

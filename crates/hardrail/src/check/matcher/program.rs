@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::index::Index;
 use super::pattern::{NodeId, Patterns};
+use crate::check::language::spec::Scope;
+use crate::check::language::tongues::Language;
 use crate::check::language::vocabulary::Vocabulary;
 use crate::text::regex::Regex;
 
@@ -17,6 +19,10 @@ pub(crate) struct Program {
     /// Rules whose notice is required whatever the draft says.
     pub(crate) always_required: Vec<u32>,
     pub(crate) has_notices: bool,
+    /// Those in which a draft may be written. The first is assumed where its words do not tell.
+    pub languages: Vec<Language>,
+    /// The rule that rejects a draft in any other, if the policy names its languages.
+    pub(crate) language_rule: Option<u32>,
     pub(crate) vocabulary: Vocabulary,
     pub(crate) patterns: Patterns,
     pub(crate) entries: Vec<Entry>,
@@ -26,20 +32,27 @@ pub(crate) struct Program {
     pub(crate) regexes: Vec<(Regex, u32, u32)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Rule {
     pub id: String,
     pub message: String,
     pub hint: Option<String>,
     pub source: Option<String>,
-    /// The wording that it requires.
-    pub notice: Option<String>,
+    /// The wording that it requires, if any, in each language.
+    pub notices: Vec<String>,
+    pub claims: Vec<String>,
     pub blocks: bool,
     pub(crate) is_always_required: bool,
     /// Those of the rule as a whole, which are all that its regexes have.
     pub(crate) conditions: u32,
     /// All but that of `notice`. The checker takes them over.
     pub(crate) entries: Vec<Entry>,
+}
+
+impl Rule {
+    pub fn notice(&self, language: Language) -> Option<&String> {
+        self.notices.get(language as usize)
+    }
 }
 
 /// With the number of the topic, or of the rule once a checker has given it one.
@@ -57,9 +70,17 @@ pub(crate) struct Conditions {
     pub unless: Vec<NodeId>,
     pub near: Option<NodeId>,
     pub not_near: Vec<NodeId>,
+    pub not_after: Vec<NodeId>,
+    pub not_before: Vec<NodeId>,
     pub about: Vec<u32>,
     pub negation: bool,
+    /// Of a claim: its number within its rule, and its concepts after the first.
+    pub claim: Option<u8>,
+    pub concepts: Vec<NodeId>,
+    pub scope: Scope,
 }
+
+pub(crate) const MAX_CLAIMS: u8 = 63;
 
 /// The first of the `conditions`, which ask nothing.
 pub(crate) const UNCONDITIONAL: u32 = 0;

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::bits::Bits;
-use super::judge::Judge;
+use super::judge::{Case, Judge};
 use super::pattern::kind_word;
 use super::program::Role;
 use super::program::{BLOCKING, Program, REPORTING, lane};
 use super::trie::sign;
+use crate::check::language::tongues::{Language, SAMPLE, Tally};
 use crate::check::language::vocabulary::UNKNOWN;
 use crate::text::packed::Packed;
 use crate::text::reader::{Kind, Reader, Sink, Token, flag};
@@ -24,8 +25,27 @@ const BATCH: usize = 512;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Hit {
     pub rule: u32,
+    pub claim: Option<u8>,
     pub span: Range<u64>,
     pub is_trigger: bool,
+    /// That of the words up to its end, which are all that a stream is sure to have read.
+    pub language: Language,
+}
+
+impl Judge<'_> {
+    /// With no rule yet.
+    fn hit(&self, conditions: u32, found: Range<usize>) -> Hit {
+        let (program, mut tally) = (self.program, Tally::default());
+        let recent = &self.tokens[found.end.saturating_sub(SAMPLE as usize)..found.end];
+        recent.iter().for_each(|token| tally.take(&program.vocabulary, token));
+        Hit {
+            rule: 0,
+            claim: program.conditions[conditions as usize].claim,
+            span: self.tokens[found.start].start..self.tokens[found.end - 1].end,
+            is_trigger: false,
+            language: tally.likeliest(&program.languages),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,6 +61,7 @@ struct Progress {
 struct Tokens {
     list: Vec<Token>,
     asides: Vec<Range<u64>>,
+    tally: Tally,
     /// The folded text for regexes, which begins at `folded_base`, and where each token ends in it.
     folded: Vec<u8>,
     folded_base: u64,
@@ -53,14 +74,29 @@ struct Collector<'a> {
     limit: usize,
     /// Stop at the first sentence end at or after this position.
     until: u64,
+    /// Words to tally.
+    sample: u32,
+}
+
+impl Collector<'_> {
+    #[inline(always)]
+    fn push(&mut self, token: Token) {
+        self.tokens.list.push(token);
+        if self.tokens.tally.words < self.sample {
+            self.tokens.tally.take(&self.program.vocabulary, &token);
+        }
+    }
 }
 
 impl Sink for Collector<'_> {
+    fn knows(&self, word: &str) -> bool {
+        self.program.vocabulary.find_exact(word) != UNKNOWN
+    }
+
     #[inline]
-    fn token(&mut self, mut token: Token, exact: &str, skeleton: &str) {
-        token.word = self.program.vocabulary.find(token.kind, exact, skeleton);
+    fn token(&mut self, token: Token, exact: &str, skeleton: &str) {
+        self.push(self.program.vocabulary.identify(token, exact, skeleton));
         let tokens = &mut *self.tokens;
-        tokens.list.push(token);
         if !self.program.regexes.is_empty() {
             let separator = if token.has(flag::HYPHEN) {
                 &b" -"[usize::from(!token.has(flag::SPACE) || token.has(flag::NEW_LINE))..]
@@ -78,7 +114,9 @@ impl Sink for Collector<'_> {
     #[inline]
     fn packed_word(&mut self, token: Token, word: Packed) {
         if self.program.regexes.is_empty() {
-            self.tokens.list.push(Token { word: self.program.vocabulary.find_packed(word), ..token });
+            let (vocabulary, mut endings) = (&self.program.vocabulary, 0);
+            word.unpack(|exact| endings = vocabulary.endings_of(exact));
+            self.push(Token { word: vocabulary.find_packed(word), endings, ..token });
         } else {
             word.unpack(|exact| self.token(token, exact, exact));
         }
@@ -140,9 +178,10 @@ impl Matcher {
 
     /// Reads all of the window, or up to the first sentence end from `until` at which nothing is left undecided.
     pub fn advance(&mut self, program: &Program, window: Window, until: u64) {
+        let sample = if until == u64::MAX { program.sample() } else { 0 };
         loop {
             let limit = self.tokens.list.len() + BATCH;
-            let mut collector = Collector { program, tokens: &mut self.tokens, limit, until };
+            let mut collector = Collector { program, tokens: &mut self.tokens, limit, until, sample };
             let done = self.reader.read(window, &mut collector);
             let (is_full, has_read) = (collector.is_full(0), self.tokens.list.len() + BATCH > limit);
             if has_read || done {
@@ -166,6 +205,17 @@ impl Matcher {
 
     pub fn position(&self) -> u64 {
         self.reader.position()
+    }
+
+    pub fn tally(&self) -> &Tally {
+        &self.tokens.tally
+    }
+
+    /// For a matcher that has skipped sentences. The language matters only to a notice, or if the policy names its own.
+    pub(crate) fn tally_if_needed(&mut self, program: &Program, text: &str) {
+        if self.triggers > 0 || !program.always_required.is_empty() || program.language_rule.is_some() {
+            self.tokens.tally = program.tally(text);
+        }
     }
 
     pub(crate) fn focus(&mut self, end: usize, focus: Focus) {
@@ -248,13 +298,16 @@ impl Matcher {
             } else {
                 (
                     &Bits::ALL,
-                    has_wildcards || kind_word(token) != UNKNOWN || !index.beginning_with(token.word).is_empty(),
+                    has_wildcards
+                        || kind_word(token) != UNKNOWN
+                        || token.endings != 0
+                        || !index.beginning_with(token.word).is_empty(),
                 )
             };
             if may_match {
                 for entry in judge.entries(lane, at, among).skip(decided) {
                     match if self.wants(entry.role) { judge.holds(entry, at) } else { Ok(None) } {
-                        Ok(Some(end)) => self.record(entry.role, token.start..tokens[end - 1].end, window),
+                        Ok(Some(end)) => self.record(entry.role, judge.hit(entry.conditions, at..end), window),
                         Ok(None) => {}
                         Err(_) => break 'tokens,
                     }
@@ -266,18 +319,19 @@ impl Matcher {
         (self.cursors[lane], self.tokens.list) = ((at, decided), tokens);
     }
 
-    fn record(&mut self, role: Role, span: Range<u64>, window: Window) {
+    fn record(&mut self, role: Role, hit: Hit, window: Window) {
+        let span = &hit.span;
         match role {
             Role::Forbid(rule) => {
                 let progress = self.progress.entry(rule).or_default();
                 if span.start >= progress.phrase_end {
                     progress.phrase_end = span.end;
-                    self.hits.push(Hit { rule, span, is_trigger: false });
+                    self.hits.push(Hit { rule, ..hit });
                 }
             }
             Role::Trigger(rule) => {
                 self.progress.entry(rule).or_default().triggered = true;
-                self.hits.push(Hit { rule, span, is_trigger: true });
+                self.hits.push(Hit { rule, is_trigger: true, ..hit });
                 self.triggers += 1;
             }
             Role::Notice(rule) => {
@@ -311,10 +365,11 @@ impl Matcher {
                 waiting.take().or_else(|| search.next(regex, window, Extent::Sentence).ok().flatten())
             {
                 let found = self.token_at(start)..self.token_at(end - 1) + 1;
-                let span = judge.tokens[found.start].start..judge.tokens[found.end - 1].end;
-                match judge.allows(&program.conditions[*conditions as usize], found) {
-                    Ok(true) => self.hits.push(Hit { rule: *rule, span, is_trigger: false }),
-                    Ok(false) => {}
+                match judge.weigh(&program.conditions[*conditions as usize], found.clone()) {
+                    Ok(Some(Case { excuse: None, .. })) => {
+                        self.hits.push(Hit { rule: *rule, ..judge.hit(*conditions, found) })
+                    }
+                    Ok(_) => {}
                     Err(_) => {
                         waiting = Some((start, end));
                         break;

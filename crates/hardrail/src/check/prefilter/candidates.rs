@@ -70,6 +70,7 @@ pub(crate) fn search(program: &Program, prefilter: &Prefilter, text: &str, match
     if !program.regexes.is_empty() {
         candidates.read_for_regexes(usize::MAX >> 1);
     }
+    matcher.tally_if_needed(program, text);
 }
 
 impl Candidates<'_> {

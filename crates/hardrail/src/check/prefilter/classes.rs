@@ -47,8 +47,8 @@ impl Classes {
         let (whole, mut spare) = ((text.len() / BLOCK * BLOCK).min(BYTES), [b' '; BLOCK]);
         let last = if whole < BYTES { &window(text, whole, 0, &mut spare)[..] } else { &[] };
         // V8 would build each known constant anew in every round.
-        let [case, to_letters, to_digits, one, percent, nibble] =
-            black_box([0x20, 0x1f, 0x50, 1, b'%', 15]).map(|byte| S::u8s::splat(simd, byte));
+        let [case, to_letters, to_digits, one, percent, nibble, backslash] =
+            black_box([0x20, 0x1f, 0x50, 1, b'%', 15, b'\\']).map(|byte| S::u8s::splat(simd, byte));
         let [letter_limit, digit_limit, control_limit] =
             black_box([-102, -118, 0x21]).map(|limit| S::i8s::splat(simd, limit));
         let sets = black_box(&const { [set(b"*_`~["), set(b"\t<&]_"), set(b"\n.?")] });
@@ -71,7 +71,11 @@ impl Classes {
                 self.store::<S>(1, at_most, digits);
                 self.store::<S>(2, at_most, (bytes | one).simd_eq(percent));
                 self.store::<S>(3, at_most, bytes.simd_eq(joiners.swizzle_dyn_within_blocks(key)));
-                self.store::<S>(4, at_most, bytes.simd_eq(specials.swizzle_dyn_within_blocks(key)) ^ unprintable);
+                self.store::<S>(
+                    4,
+                    at_most,
+                    bytes.simd_eq(specials.swizzle_dyn_within_blocks(key)) ^ unprintable | bytes.simd_eq(backslash),
+                );
                 self.store::<S>(5, at_most, bytes.simd_eq(stops.swizzle_dyn_within_blocks(key)));
                 at += S::u8s::LEN;
             }

@@ -119,7 +119,9 @@ impl<'a> Outliner<'a> {
                 return self.number.get_or_insert_with(|| Outline::one_of(words.collect()).into()).clone();
             }
             Node::ClauseStart => Outline::wordless(),
-            Node::Gap(_) | Node::AnyWord | Node::Capitalised | Node::Ticker => Outline::default(),
+            Node::Gap(_) | Node::AnyWord | Node::Capitalised | Node::Ticker | Node::Symbol | Node::Ending(_) => {
+                Outline::default()
+            }
         };
         self.known[node as usize].insert(outline.into()).clone()
     }

@@ -83,7 +83,8 @@ fn plan(program: &Program) -> Option<(Vec<Clause>, Needs)> {
             return None;
         }
         // A phrase that crosses sentences may meet `near` in its last one.
-        let near = conditions.near.filter(|_| !phrase.crosses_sentences).map(|near| outliner.outline(near));
+        let near = conditions.near.iter().chain(&conditions.concepts).filter(|_| !phrase.crosses_sentences);
+        let near: Vec<_> = near.map(|&near| outliner.outline(near)).collect();
         for way in phrase.ways() {
             let mut all: Vec<&Rc<Need>> = way.iter().chain(near.iter().flat_map(|near| &near.needs)).collect();
             all.sort_by_key(|need| need.cost);

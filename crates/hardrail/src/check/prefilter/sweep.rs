@@ -189,6 +189,7 @@ impl<'a> Sweep<'a> {
         usize::from(match bytes[at] {
             b'\r' => true,
             b'<' => matches!(ahead(at).html(), Ok(None)),
+            b'\\' => !matches!(bytes.get(at + 1), Some(b'n' | b'r' | b't' | b'u')),
             b'&' => ahead(at).entity() == Ok(None),
             b']' => matches!(ahead(at).link_tail(), Ok(None)),
             // A letter after emphasis marks. Those of `snake_case` and `list[index]` join nothing.
@@ -283,6 +284,14 @@ impl Sink for Sweep<'_> {
     fn markup(&mut self, whole: Range<u64>, asides: &mut dyn Iterator<Item = Range<u64>>) {
         self.skipped.push(whole.start as usize..whole.end as usize);
         self.asides.extend(asides);
+    }
+
+    fn reads_addresses(&self) -> bool {
+        true
+    }
+
+    fn knows(&self, word: &str) -> bool {
+        self.vocabulary.find_exact(word) != UNKNOWN
     }
 
     fn is_full(&self, position: u64) -> bool {

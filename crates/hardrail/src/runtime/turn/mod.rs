@@ -259,7 +259,8 @@ impl Turn {
         let part = part.unwrap_or(blocks.len());
         if !is_stopped || was_cut || !self.has_released {
             let gap = if self.has_released { "\n\n" } else { "" };
-            self.unreleased.push(Released { part, text: [gap, &self.voice.engines.loaded.fallback].concat() });
+            let fallback = self.voice.engines.loaded.fallback_for(blocks.iter().find_map(spoken).unwrap_or_default());
+            self.unreleased.push(Released { part, text: [gap, fallback].concat() });
         }
         let rest = self.release(self.unreleased.len());
         // Reasoning is taken back only with the item that followed it.

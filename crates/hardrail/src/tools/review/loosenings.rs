@@ -24,7 +24,7 @@ impl Guard {
             add(format!("The rule {rule} lets these words pass: {}.", quoted(phrases)), "compliance.unless");
         }
         for rule in &compliance.rules {
-            let exceptions = [&rule.unless[..], &rule.not_near].concat();
+            let exceptions = Vec::from_iter(rule.exceptions().cloned());
             if !exceptions.is_empty() {
                 add(format!("The rule {} does not apply beside {}.", rule.id, quoted(&exceptions)), "compliance.rules");
             }

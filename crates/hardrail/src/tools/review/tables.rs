@@ -36,7 +36,7 @@ pub(super) fn describe_tests(tests: &Table<Test>) -> String {
 }
 
 /// A house rule's own phrases. A pack's are too many to print, so its example stands for them.
-fn describe_rule(rule: &RuleSpec, is_built_in: bool) -> String {
+fn describe_rule(rule: &RuleSpec, notices: &[String], is_built_in: bool) -> String {
     let phrases = |items: &[crate::config::Spanned<Item>]| {
         let all: Vec<&str> = items
             .iter()
@@ -53,13 +53,29 @@ fn describe_rule(rule: &RuleSpec, is_built_in: bool) -> String {
         )
     };
     let own = |label: &str, text: String| (!is_built_in && !text.is_empty()).then(|| format!("{label} {text}."));
+    let wordings = notices.iter().enumerate().filter(|(index, notice)| !notices[..*index].contains(notice));
+    let wordings: Vec<String> = wordings.map(|(_, notice)| format!("\"{notice}\"")).collect();
     let parts = [
         own("Forbids", phrases(&rule.forbid)),
         own("Forbids what matches", list(&rule.regex)),
         own("Applies to", phrases(&rule.when)),
-        own("Except", list(rule.unless.iter().chain(&rule.not_near))),
-        rule.require.as_ref().map(|notice| format!("Requires \"{notice}\".")),
-        rule.examples.fail.first().filter(|_| is_built_in).map(|example| format!("Stops, for example: \"{example}\"")),
+        own("Except", list(rule.exceptions())),
+        own(
+            "Claims:",
+            rule.claims
+                .iter()
+                .map(|claim| format!("{} ({})", claim.name, list(&claim.all)))
+                .collect::<Vec<_>>()
+                .join("; "),
+        ),
+        (!notices.is_empty()).then(|| format!("Requires {}.", wordings.join(" or "))),
+        rule.claims
+            .iter()
+            .flat_map(|claim| &claim.examples.fail)
+            .chain(&rule.examples.fail)
+            .next()
+            .filter(|_| is_built_in)
+            .map(|example| format!("Stops, for example: \"{example}\"")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
@@ -90,7 +106,7 @@ impl Guard {
                 "{}{} {}",
                 if rule.blocks { "" } else { "Warns only. " },
                 rule.message,
-                describe_rule(written, index < checker.built_in)
+                describe_rule(written, &rule.notices, index < checker.built_in)
             );
             vec![rule.id.clone(), what, rule.source.clone().unwrap_or_else(|| "House policy.".to_owned())]
         });
