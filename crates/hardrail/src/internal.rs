@@ -85,7 +85,7 @@ impl<'a> GuardInternals<'a> {
     /// The files that the policy names, which no command may replace or delete.
     pub fn named_files(self) -> impl Iterator<Item = &'a str> {
         let opt_out = self.engines().loaded.spec.opt_out.as_ref().map(|opt_out| opt_out.file.as_str());
-        self.audit_file().into_iter().chain(opt_out).chain(crate::tools::review::documents(self.0))
+        self.audit_file().into_iter().chain(opt_out).chain(self.engines().loaded.spec.documents())
     }
 
     /// The key of the audit log, if the policy asks for one.

@@ -114,6 +114,11 @@ sections! {
 }
 
 impl Spec {
+    /// The files that it points to as evidence.
+    pub fn documents(&self) -> impl Iterator<Item = &str> {
+        self.vendors.iter().filter_map(|vendor| vendor.agreement.as_deref()).chain(self.review.revoke_key.as_deref())
+    }
+
     pub fn on_calls(&self) -> Sections<'_> {
         Sections {
             tools: &self.tools,

@@ -155,8 +155,7 @@ fn is_generic(tool: &Tool) -> bool {
 
 /// The files that the policy points to as evidence.
 pub fn documents(guard: &Guard) -> impl Iterator<Item = &str> {
-    let spec = &guard.engines.loaded.spec;
-    spec.vendors.iter().filter_map(|vendor| vendor.agreement.as_deref()).chain(spec.review.revoke_key.as_deref())
+    guard.engines.loaded.spec.documents()
 }
 
 pub fn review(guard: &Guard, repository: &Repository, host: &dyn Host) -> Result<Review> {
