@@ -13,9 +13,9 @@ use super::paths;
 use super::spec::Then;
 use super::tools::{Listing, Tool};
 use super::trust::Trust;
+use crate::Result;
 use crate::config::Amount;
-use crate::host::Host;
-use crate::{NoHost, Result};
+use crate::host::{Host, NoHost};
 
 const TELL_THE_USER: &str = "Tell the user, and go on without it.";
 pub(super) const PUT_IT_TO_A_PERSON: &str = "Describe the call, and let a person approve it.";
