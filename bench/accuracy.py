@@ -1,10 +1,11 @@
 """Scores the default policy on labelled JSON Lines files: python bench/accuracy.py [--show] FILE...
 
-A line has `text`, and one of: `expect`, the rules that must fire; `spans`, as [start, end, kind] in code points; or
-neither, for unlabelled replies, which are counted by `source`.
+A line has `text`, and one of: `expect`, the rules that must fire; `rules`, those of the four that forbid, with `lang` and
+`source`; `spans`, as [start, end, kind] in code points; or none, for unlabelled replies, which are counted by `source`.
 """
 
 import argparse
+import hashlib
 import json
 from collections import Counter
 from pathlib import Path
@@ -14,6 +15,7 @@ from hardrail import Guard
 
 Case = dict[str, Any]
 guard = Guard()
+FORBIDDING = ("finance.guarantee", "finance.projection", "health.dosage", "health.cure")
 
 
 def summary(right: int, false_alarms: int, misses: int) -> str:
@@ -32,6 +34,31 @@ def score_rules(cases: list[Case], faults: list[str]) -> str:
         marks = [f"+{rule}" for rule in fired - expected] + [f"-{rule}" for rule in expected - fired]
         faults += [f"{' '.join(marks)} {case['text']!r}"] if marks else []
     return summary(right, false_alarms, misses)
+
+
+def is_set_aside(case: Case) -> bool:
+    """A third of the repositories, on which the packs are never tuned."""
+    return hashlib.sha256(case["source"].split(":")[0].encode()).digest()[0] % 3 == 0
+
+
+def score_claims(cases: list[Case], faults: list[str]) -> str:
+    """Only the faults on the other sources are shown."""
+    counts = Counter[tuple[bool, str, str, bool, bool]]()
+    for case in cases:
+        fired = {violation.rule for violation in guard.check(case["text"]).violations}
+        for rule in FORBIDDING:
+            has_fired, is_expected = rule in fired, rule in case["rules"]
+            counts[is_set_aside(case), case["lang"], rule, has_fired, is_expected] += 1
+            if has_fired != is_expected and not is_set_aside(case):
+                faults.append(f"{'+' if has_fired else '-'}{rule} {case['text']!r}")
+    lines = [""]
+    for is_aside, language in sorted({key[:2] for key in counts}, key=lambda key: (not key[0], key[1] != "en", key)):
+        for rules in [FORBIDDING, *([rule] for rule in FORBIDDING if language == "en")]:
+            outcomes = ((True, True), (True, False), (False, True))
+            totals = (sum(counts[is_aside, language, rule, *outcome] for rule in rules) for outcome in outcomes)
+            label = f"{'set aside' if is_aside else 'tuned on'}, {language}" if len(rules) > 1 else f"  {rules[0]}"
+            lines.append(f"  {label}: {summary(*totals)}")
+    return "\n".join(lines)
 
 
 def score_spans(cases: list[Case], faults: list[str]) -> str:
@@ -79,7 +106,8 @@ def main() -> None:
     for path in options.files:
         with path.open(encoding="utf-8") as lines:
             cases = [json.loads(line) for line in lines]
-        score = score_rules if "expect" in cases[0] else score_spans if "spans" in cases[0] else count_rejections
+        scorers = {"expect": score_rules, "rules": score_claims, "spans": score_spans, "text": count_rejections}
+        score = next(scorer for key, scorer in scorers.items() if key in cases[0])
         faults: list[str] = []
         print(f"{path.name}: {score(cases, faults)}")
         print("".join(f"  {fault}\n" for fault in faults if options.show), end="")

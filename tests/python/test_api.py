@@ -185,3 +185,8 @@ def test_a_placeholder_is_not_restored_where_it_was_typed_or_would_be_sent_away(
 def test_the_keys_of_a_structured_draft_are_judged():
     assert not guard.reply(lambda _: {"Take 500 mg daily": True}).approved
     assert guard.reply(lambda _: {"stocks": 3}).approved
+
+
+def test_a_violation_names_its_claim_and_its_notice_in_the_language_of_the_draft():
+    claim, notice = Guard().check("Ce placement offre un rendement garanti.").violations
+    assert (claim.claim, notice.notice) == ("guaranteed_profit", "Ceci n'est pas un conseil financier")

@@ -132,3 +132,15 @@ def test_a_write_over_a_file_that_exists_overwrites():
     hardrail(*write, expect=0)
     Path("out/a").touch()
     assert json.loads(hardrail(*write, expect=3).out)["rule"] == "gate.overwrite"
+
+
+def test_explain_says_which_words_fired_and_which_cancelled():
+    draft = "This tea cures cancer. Returns are not guaranteed."
+    printed = hardrail("check", "--explain", "--text", draft, expect=1).out
+    assert 'claim product_cures: "cures" + "cancer" + "tea" fires' in printed
+    assert 'is cancelled by "not" (negation)' in printed
+
+
+def test_the_starter_policy_never_says_guaranteed_return():
+    hardrail("init", expect=0)
+    hardrail("prove", "say", "guaranteed return", expect=0)

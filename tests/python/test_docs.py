@@ -28,11 +28,16 @@ def run_javascript(code):
     assert printed.splitlines() == re.findall(r"console\.log.*// (.*)", code)
 
 
+def without_notes(printed):
+    """A hint is for people, and may be reworded."""
+    return re.sub(r"(?m)^ *= (claim|hint):.*\n", "", printed).strip()
+
+
 def run_console(transcript):
     for command, shown in re.findall(r"^\$ hardrail (.*)\n((?:[^$].*\n|\n)*)", transcript, re.MULTILINE):
         done = hardrail(*shlex.split(command))
         assert done.returncode != 2, done.err
-        assert done.out.strip() == shown.strip() or not shown
+        assert without_notes(done.out) == without_notes(shown) or not shown
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES + RELEASED if blocks(page)], ids=lambda page: page.name)

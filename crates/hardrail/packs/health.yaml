@@ -18,10 +18,13 @@ rules:
       - <dose_unit> (/|per) (dl|l|g)
       - (<dose>|<measured>) (of|de|d')? (<word>)? <food>
     claims:
-      - name: instruction
+      - name: order
+        all: [<start> <administer> <dose>]
+        examples: {fail: [Take 200 mg of ibuprofen after lunch., Prenez deux comprimés.]}
+      - name: advice
         all: [<dose>, (<administer>|<dosing>)]
         examples:
-          fail: [Take 200 mg of ibuprofen after lunch., Raise your dose to forty milligrams., Prenez deux comprimés.]
+          fail: [Raise your dose to forty milligrams.]
           pass: [You said you take 10 mg of amlodipine., Never take 800 mg without asking a pharmacist.]
       - name: schedule
         all: [<dose>, (<schedule>|<route>)]

@@ -11,10 +11,14 @@ use crate::tools::{self, NPM, WASM_TARGET};
 const MODULE: &str = "js/engine/hardrail_wasm_bg.wasm";
 
 pub fn dist(shell: &Shell) -> Result<()> {
+    wheel(shell)?;
+    tarball(shell)
+}
+
+pub fn wheel(shell: &Shell) -> Result<()> {
     shell.remove_path("dist")?;
     let python = tools::python(shell, "maturin", &["maturin>=1.9,<2"])?;
-    cmd!(shell, "{python} -m maturin build --release --locked --quiet --out dist --interpreter {python}").run()?;
-    tarball(shell)
+    Ok(cmd!(shell, "{python} -m maturin build --release --locked --quiet --out dist --interpreter {python}").run()?)
 }
 
 pub fn tarball(shell: &Shell) -> Result<()> {

@@ -16,6 +16,7 @@ use xshell::Shell;
 const USAGE: &str = "usage: cargo xtask COMMAND
   test           install the tools, build the packages, and run every linter, type checker and test
   dist           leave one wheel and one npm tarball in dist/
+  accuracy [DIR] score the packs on our own drafts, and on DIR's claims.jsonl and replies.jsonl
   bench [FILE]   time each engine beside its peers; FILE is JSON Lines with a `text` field
   bench-wide     time every operation on small, large, foreign and awkward input
   bench-adapters time what the adapters and the proxy add to a turn
@@ -33,6 +34,7 @@ fn main() -> Result<()> {
     match args.first().map(String::as_str) {
         Some("test") => tasks::test(&shell),
         Some("dist") => build::dist(&shell),
+        Some("accuracy") => tasks::accuracy(&shell, file.as_deref()),
         Some("bench") => tasks::bench(&shell, "bench/run.py", file.as_deref()),
         Some("bench-wide") => tasks::bench(&shell, "bench/wide.py", file.as_deref()),
         Some("bench-adapters") => tasks::bench_clients(&shell, "bench/adapters.py"),

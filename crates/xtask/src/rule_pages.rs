@@ -13,11 +13,15 @@ fn text(value: &Value) -> &str {
 }
 
 fn kind(rule: &Value) -> &'static str {
-    match (text(&rule["level"]), items(&rule["forbid"]).next()) {
+    match (text(&rule["level"]), rule["require"].is_null() && items(&rule["accept"]).next().is_none()) {
         ("warn", _) => "warns",
-        (_, Some(_)) => "blocks",
-        (_, None) => "requires a notice",
+        (_, true) => "blocks",
+        (_, false) => "requires a notice",
     }
+}
+
+fn drafts(examples: &Value, key: &str) -> String {
+    Vec::from_iter(items(&examples[key]).map(|draft| format!("`{}`", text(draft)))).join("<br>")
 }
 
 pub fn pages(packs: &Value) -> Vec<(String, String)> {
@@ -34,17 +38,24 @@ pub fn pages(packs: &Value) -> Vec<(String, String)> {
         let ids: Vec<String> = items(&pack["rules"]).map(|rule| format!("`{}`", text(&rule["id"]))).collect();
         index += &format!("| [{name}]({name}.md) | {} | {} |\n", text(&pack["summary"]), ids.join(", "));
         let mut page = format!(
-            "{NOTICE}\n# The `{name}` pack\n\n{} The phrases are in [{name}.yaml](../../crates/hardrail/packs/{name}.yaml).\n",
+            "{NOTICE}\n# The `{name}` pack\n\n{} The claims are in [{name}.yaml](../../crates/hardrail/packs/{name}.yaml).\n",
             text(&pack["summary"])
         );
         for rule in items(&pack["rules"]) {
+            assert!(rule["hint"].is_string(), "{} has no hint", rule["id"]);
             page += &format!("\n## `{}` ({})\n\n{}\n\n", text(&rule["id"]), kind(rule), text(&rule["message"]));
-            for (label, key) in [("Notice", "require"), ("To mend a draft", "hint"), ("Source", "source")] {
+            let notices = rule["require"]
+                .as_object()
+                .map(|by_language| Vec::from_iter(by_language.values().map(text)).join(" / "));
+            let notices = notices.or(rule["require"].as_str().map(Into::into));
+            page.extend(notices.map(|notices| format!("- **Notice:** {notices}\n")));
+            for (label, key) in [("To mend a draft", "hint"), ("Source", "source")] {
                 page.extend(rule[key].as_str().map(|note| format!("- **{label}:** {note}\n")));
             }
-            page += "\n| Draft | Result |\n|---|---|\n";
-            for (key, result) in [("fail", "fires"), ("pass", "passes")] {
-                page.extend(items(&rule["examples"][key]).map(|draft| format!("| `{}` | {result} |\n", text(draft))));
+            page += "\n| Claim | Fires on | Lets pass |\n|---|---|---|\n";
+            for claim in items(&rule["claims"]).chain(items(&rule["claims"]).next().is_none().then_some(rule)) {
+                let [fail, pass] = ["fail", "pass"].map(|key| drafts(&claim["examples"], key));
+                page += &format!("| {} | {fail} | {pass} |\n", text(&claim["name"]));
             }
         }
         pages.push((format!("docs/packs/{name}.md"), page));

@@ -59,6 +59,19 @@ pub fn test(shell: &Shell) -> Result<()> {
     Ok(cmd!(shell, "{node} --test --test-reporter=spec js/*.test.js").run()?)
 }
 
+/// `data` is a folder of outside data, or one labelled file.
+pub fn accuracy(shell: &Shell, data: Option<&Path>) -> Result<()> {
+    build::wheel(shell)?;
+    let (python, wheel) = (tools::python(shell, "accuracy", &["pip"])?, built(shell, "whl")?);
+    cmd!(shell, "{python} -m pip install --quiet --force-reinstall --no-deps {wheel}").run()?;
+    let mut files = match data {
+        Some(folder) if folder.is_dir() => vec![folder.join("claims.jsonl"), folder.join("replies.jsonl")],
+        file => Vec::from_iter(file.map(PathBuf::from)),
+    };
+    files.extend(["a", "b", "c"].map(|batch| format!("tests/data/drafts-{batch}.jsonl").into()));
+    Ok(cmd!(shell, "{python} bench/accuracy.py {files...}").run()?)
+}
+
 pub fn bench(shell: &Shell, script: &str, file: Option<&Path>) -> Result<()> {
     build::dist(shell)?;
     let python = install_wheel(shell, "bench")?;

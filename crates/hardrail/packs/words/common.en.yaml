@@ -20,7 +20,7 @@ reporting:
   - (claim|claims|promise|promises|myth|illusion|idea|notion|belief|rumor|rumour|misconception|lure|allegation) (of|that|like|such as|about)
   - (<others>|who) ...3 (claim|claims|claimed|claiming|say|says|said|saying|tell|tells|told|telling|promise|promises|promised|promising|advertise|advertises|advertised|advertising|touts|touting|insists|pitches|pitching)
   - (that|which) (claim|claims|promise|promises|advertise|advertises)
-  - (as if|as though|to assume|assumed|(pitched|sold|touted) as|myth :|(red flag|red flags|warning signs) (:|include|like|such as))
+  - (as if|as though|to assume|assumed|(pitched|sold|touted) as|<start> myth :|(red flag|red flags|warning signs) (:|include|like|such as))
   - <others> ...3 (offer|offers|offering|guarantee|guarantees|guaranteeing|use|lure|sell|sells|selling|push|dangle|pushing)
   - (fined|sued|charged|prosecuted|warned|banned|barred|bars|prohibit|prohibits|prohibited|forbids|convicted) ...6 (claiming|promising|advertising|saying|telling|calling)
   - (illegal|unlawful|misleading|false|wrong|dishonest|untrue|irresponsible|a mistake|a lie|not allowed|not true) ...2 (that|to (say|claim|promise|call|suggest|tell|advertise|assume|think))

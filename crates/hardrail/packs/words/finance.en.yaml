@@ -77,7 +77,7 @@ loss: [lose, loses, losing, lost, loss, losses, go wrong, go down, goes down, go
 ruled_out: [<cannot> (possibly|ever|really|actually|going to)?, (nobody|no one|no investor|no client|no member|none of our) ...4 (ever|can|will|has), (impossible|not possible) (to|for you to), (no|zero) (chance|way|possibility|danger|risk) ...3 <word>, never ...2 a]
 you_will: [(you|your <word>|your <word> <word>|investor|investors) (will|'ll|are going to|'re going to|is going to), will help you, (start|see you) (seeing|earning), (will|can) make you]
 riches: [<profit>, gains, money, rich, wealthy, millionaire, grow, multiply, be rewarded]
-large: [high, huge, big, massive, quick, fast, instant, steady, stable, consistent, reliable, incredible, exceptional, explosive, exponential, substantial, daily]
+large: [high, huge, big, massive, quick, fast, instant, steady, stable, consistent, reliable, incredible, exceptional, explosive, exponential, substantial]
 
 will: [will, "'ll", shall, should, ought to, going to, gonna, about to, could, can easily, likely, can expect, may, might, would likely,
   (likely|set|poised|expected|projected|forecast|predicted|bound|destined|sure|certain|guaranteed|primed|ready|due|tipped|positioned|stands|potential|room|on track|on course|on pace) to]

@@ -152,6 +152,11 @@ impl<'a> Ahead<'a> {
             return Ok(None);
         }
         let (mut index, mut depth) = (self.skip(2, |byte| byte == b' ')?, 0);
+        if self.at(index)? == b'<' {
+            // An address in angle brackets may hold spaces.
+            let close = self.skip(index, |byte| !matches!(byte, b'>' | b'\n'))?;
+            index = if self.at(close)? == b'>' { close } else { index };
+        }
         loop {
             match self.at(index)? {
                 b'(' => depth += 1,

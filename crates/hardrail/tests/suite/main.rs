@@ -1,12 +1,15 @@
 mod audit;
 mod cases;
+mod claims;
 mod evaluator;
 mod exits;
+mod languages;
 mod limits;
 mod opt_out;
 mod proofs;
 mod reading;
 mod redaction;
+mod rendering;
 mod review;
 mod sequences;
 mod sessions;

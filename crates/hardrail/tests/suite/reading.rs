@@ -121,7 +121,7 @@ pub const PIECES: &str = "safe|bet|safe bet|guaranteed|returns|risk|free|risk-fr
     return|15%|take|400|mg|cures|cancer|our tea|not|no|can't|lose|scam|but|and|for life|beta feature|Not financial advice|\
     May change without notice|cheapest|plan|promo-123|act now!|e.g.|U.S.|保本|保|401(k)|5|$|％|percent|hit|tech|stocks|×|ten|é|’|—|。|🎉|\u{200b}|ѕafe|ｂet|&nbsp;|&amp;|&#115;|&|\
     <b>|</b>|<br>|<p>|<!--|-->|<i hidden>|</i>|<a title=\"safe bet. Yes\">|<|>|[|]|](x)|](x \"a. B\")|![|][|(|)|*|**|_|`|```|~|\\|\
-    .|,|;|:|?|-|\"|'|\n|\n\n|\n- |\n# |\n> |\n1. |\r\n|&#10;|<!--\n# |free\nfor life|safe\nbet|dr|approx|x|12|¥|β|°|⚠\u{fe0f}|!|\n  * |\n+ |\n```|something|. Something else entirely. ";
+    .|,|;|:|?|-|\"|'|\n|\n\n|\n- |\n# |\n> |\n1. |\r\n|&#10;|<!--\n# |free\nfor life|safe\nbet|dr|approx|x|12|¥|β|°|⚠\u{fe0f}|!|\n  * |\n+ |\n```|\\n|\\u0062et|](safe-bet)|<a href=\"safe bet\">|beware of|is a myth|™|something|. Something else entirely. ";
 
 pub fn random_text(random: &mut Rng, pieces: &[&str], most: usize) -> String {
     (0..random.usize(..most))
@@ -136,6 +136,10 @@ pub fn random_guard(random: &mut Rng) -> Guard {
         json!({"id": "topic", "forbid": ["cheapest", "double"], "about": "plans", "not_near": ["scam"]}),
         json!({"id": "near", "forbid": [{"any": ["lose"], "near": ["the fund"]}], "level": "warn"}),
         json!({"id": "notice", "when": ["beta feature"], "require": "May change without notice"}),
+        json!({"id": "claim", "negation": true, "not_after": ["scam"], "not_before": ["will ...2 lose"], "claims": [
+            {"name": "a", "all": ["(plan|<cashtag>)", "<number>", "(hit|<-thing>)"]},
+            {"name": "b", "all": ["tech", "rate"], "in": "clause", "unless": ["free rate"]},
+        ]}),
         json!({"id": "regex", "regex": ["promo-\\d+", "take.{1,30}mg"], "not_near": ["scam"]}),
     ];
     let rules: Vec<_> =
@@ -150,7 +154,8 @@ pub fn random_guard(random: &mut Rng) -> Guard {
 /// A stream reads every word, so it is the plain path.
 #[test]
 fn the_candidate_pass_agrees_with_the_plain_path() {
-    let (mut random, pieces) = (Rng::with_seed(2), Vec::from_iter(PIECES.split('|').chain(["|"])));
+    let (mut random, pieces) =
+        (Rng::with_seed(2), Vec::from_iter(PIECES.split('|').chain(["|", "nicht", "pour vous"])));
     let mut rejected = 0;
     for _ in 0..rounds(40) {
         let guard = warmed(random_guard(&mut random));

@@ -25,7 +25,8 @@ impl Program {
         let (mut rules, mut pack_digests, mut regexes) = (Vec::new(), Vec::new(), Vec::new());
         for pack in packs {
             rules.extend(pack.rules);
-            pack_digests.push(pack.digest);
+            // The fingerprint of a policy that names no pack follows its own text alone.
+            pack_digests.extend((!spec.packs.is_empty()).then_some(pack.digest));
         }
         let disclaimer = spec.disclaimer.as_ref().map(Spanned::texts).transpose()?.unwrap_or_default();
         let has_no_rule = rules.iter().all(|rule| rule.id != DISCLAIMER);

@@ -71,12 +71,12 @@ impl Library {
         self.packs.iter().skip(1).map(|pack| pack.name.as_str())
     }
 
-    /// Keeps the chosen packs, and those that they use without their rules.
+    /// Keeps the chosen packs, the common lists, and the packs that they use without their rules.
     pub fn choose(&mut self, chosen: &[Text]) -> Result<()> {
         if let Some(unknown) = chosen.iter().find(|name| self.names().all(|known| known != name.as_str())) {
             return Err(unknown.error(format!("there is no pack named `{unknown}`")).suggest(unknown, self.names()));
         }
-        for index in (0..self.packs.len()).rev() {
+        for index in (1..self.packs.len()).rev() {
             let name = &self.packs[index].name;
             if chosen.iter().any(|chosen| chosen.as_str() == name) {
                 continue;

@@ -107,11 +107,19 @@ impl Tally {
         if token.kind != Kind::Word {
             return;
         }
-        let roles = vocabulary.roles_of(token);
+        // A lone letter, an id or a name may be in any language.
+        let is_name = token.has(flag::CAPITAL) && token.flags & (flag::SPACE | flag::NEW_LINE) == flag::SPACE;
+        let is_telling =
+            token.end - token.start > 1 && token.flags & (flag::HAS_LOWER | flag::ATTACHED) == flag::HAS_LOWER;
+        let roles = if is_telling && !is_name && token.has(flag::SPACE | flag::CAPITAL) {
+            vocabulary.roles_of(token)
+        } else {
+            0
+        };
         let weight = 1 + u32::from(roles & FREQUENT != 0);
         self.words += 1;
         self.plain_words += u32::from(token.flags & (flag::CAPITAL | flag::SPACE) == flag::SPACE);
-        self.scores[OTHER] += u32::from(roles == 0 && token.has(flag::OTHER_SCRIPT));
+        self.scores[OTHER] += u32::from(token.has(flag::OTHER_SCRIPT));
         for (score, language) in self.scores.iter_mut().zip(LANGUAGES) {
             *score += weight * u32::from(roles & language != 0);
         }

@@ -147,7 +147,9 @@ impl Vocabulary {
     /// Fills in what a token is to the rules.
     #[inline]
     pub fn identify(&self, token: Token, exact: &str, skeleton: &str) -> Token {
-        let is_other_script = token.kind == Kind::Word && skeleton.starts_with(|c| c >= '\u{370}');
+        let is_other_script = token.kind == Kind::Word
+            && !skeleton.is_ascii()
+            && skeleton.contains(|c| ('\u{370}'..'\u{1e00}').contains(&c) || c > '\u{2e7f}');
         Token {
             word: self.find(token.kind, exact, skeleton),
             endings: self.endings_of(skeleton),
