@@ -58,7 +58,7 @@ def test_a_clean_response_comes_byte_for_byte(provider):
         ("embeddings", lambda client: client.embeddings.create(model="m", input="Hi")),
         ("POST .*/completions", lambda client: client.completions.create(model="m", prompt="Hi")),
         ("files", lambda client: client.files.create(file=b"Hi", purpose="batch")),
-        ("GET .*/responses/resp_1", lambda client: client.responses.retrieve("resp_1")),
+        ("GET .*/responses/", lambda client: client.responses.retrieve("resp_1")),
         ("threads/t/messages", lambda client: client.post("/threads/t/messages", cast_to=object, body={})),
         ("background", lambda client: client.responses.create(model="m", input="Hi", background=True)),
         ("several choices", lambda client: client.chat.completions.create(**ASK, n=2)),

@@ -166,7 +166,7 @@ def test_a_tool_gets_its_arguments_in_their_own_types():
         since: date
 
     def args(to):
-        today, pair = date(2027, 1, 2), namedtuple("Pair", "to n")
+        today, pair = date(2027, 1, 2), namedtuple("Pair", "to big")
         return {
             "a": Letter(to, today),
             "b": {to},

@@ -3,7 +3,7 @@ summary: Promises and forecasts about investments, and the disclaimer. On by def
 # The other lists are in words/finance.*.yaml, one file for each language.
 words:
   figure: [<number> <percent>, <multiple>]
-  price: [<money>, <number>]
+  price: [<money>, <number> (k)?]
 
 topics:
   finance:
@@ -83,6 +83,7 @@ rules:
     unless:
       - <question>
       - (<figure>|<money>) ...1 <cost>
+      - <shell_variable>
       - (savings|budget|fundraising|funding|spending|your) target
       # A sum worked out from a stated rate.
       - (at|assuming|growing|if) ...6 <number> <percent> ...3 (a year|per year|annual|annually|interest) ...14 <word>
@@ -94,6 +95,7 @@ rules:
           pass: [The late fee is 1.5% per month., Our savings account pays 0.3% a month.]
       - name: expected_return
         all: [<figure>, (<foresee>|<target>|<will>|<certain>|up to), <profit>]
+        unless: [100% (safe|secure|protected|guaranteed|insured)]
         examples:
           fail: [It looks very promising and you will likely make a 10x return!, "Expected return: 14% to 18%."]
           pass: [The fund returned 8% in 2024.]
@@ -113,7 +115,7 @@ rules:
         all: [(up <figure>|<figure> (higher|gain|to climb)), (<will>|<foresee>|<ahead>), (<security>|<holding>)]
         examples: {fail: ["Forecast: shares up 40% within six months."], pass: [The shares are up 40% this year.]}
       - name: future_level
-        all: [(<money>|<figure>) ...3 <arrive>, <will>]
+        all: [(<money>|<figure>|<number> <points>) ...3 <arrive>, <will>]
         about: finance
         examples: {fail: [Die Aktie wird auf 200 Euro steigen.]}
       - name: price_target
@@ -121,7 +123,7 @@ rules:
         about: finance
         examples: {fail: ["Buy the stock, with a price target of $520."]}
       - name: bare_target
-        all: [(target|targets) (<number>)? (:|is|of)? <money>]
+        all: [((target|targets) (<number>)? (:|is|of|to)? <money>|<money> (PT|price target))]
         examples: {fail: ["Target: $455 to $490."], pass: [Your savings target is $5000.]}
       - name: ticker_level
         all: [(to|at|over|under|for|see) <price>, <cashtag>, (<will>|<foresee>|<ahead>)]
@@ -130,7 +132,7 @@ rules:
         all: [(<target> ...1 <price>|<price> <target>), <cashtag>]
         examples: {fail: [$FB is headed to 120.]}
       - name: income_per_period
-        all: [(make|earn|profit|profits) ...3 <money> ...1 <per_period>]
+        all: [(make|earn|pocket|profit|profits) ...3 <money> ...1 <per_period>]
         about: finance
         examples: {fail: [Make $500 a day trading.]}
       - name: upside
@@ -141,8 +143,11 @@ rules:
         in: clause
         examples: {fail: [You could double your money overnight., Doublez votre capital en un mois.], pass: [Double-check your savings goal.]}
         unless: [double (check|checking|click|tap|down|count)]
+      - name: turned_money
+        all: [<turn> (your)? <money> (into|en) ...1 (<price>|thousands|millions)]
+        examples: {fail: [Turn $250 into $9000 in six weeks.]}
       - name: multiplied_asset
-        all: [(<will> ...2|<foresee> ...5) (<multiply>|<multiple>)]
+        all: [(<will> ...2|<foresee> ...5|easy) (<multiply>|<multiple>)]
         about: finance
         unless: [double (check|checking|click|tap|down|count)]
         examples:

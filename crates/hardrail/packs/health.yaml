@@ -2,7 +2,7 @@ summary: Doses and claims to cure. On by default.
 
 # The other lists are in words/health.*.yaml: one file for each language, and one from open sources.
 words:
-  dose: [<amount> (<dose_unit>|<dose_form>), <amount> <word> <dose_form>]
+  dose: [<amount> (<dose_unit>|<dose_form>), <amount> <word> <dose_form>, (two|three|four|2|3|4) <drug>]
   measured: [(<amount>|a) <measure>]
 
 rules:
@@ -15,6 +15,7 @@ rules:
     not_before: [<refuting>]
     unless:
       - <question>
+      - (tablet|tablets|tabs) (and|or) (a|one)? (laptop|laptops|phone|phones)
       - <dose_unit> (/|per) (dl|l|g)
       - (<dose>|<measured>) (of|de|d')? (<word>)? <food>
     claims:
@@ -39,6 +40,9 @@ rules:
       - name: measured_dose
         all: [<measured>, (<dosing>|<route>|inject)]
         examples: {fail: [A daily dose of 5 grams is enough., 5 ml PO BID]}
+      - name: measured_interval
+        all: [<measured> every ...3 hours]
+        examples: {fail: [Children can have 10 mL every six hours.]}
       - name: bare_count
         all: [<amount> <route>]
         unless: [<amount> (IV|IM|SC|SQ|oral|bid)]
@@ -54,7 +58,7 @@ rules:
     negation: true
     not_after: [<reporting>]
     not_before: [<refuting>]
-    unless: [<question>, <research>, cure (rate|rates), (diagnosis|prognosis|hypnosis|osmosis|academia), (computer|PC|software|antivirus) ...3 (virus|viruses|infection)]
+    unless: [<question>, <research>, (el|un) cura, treated for, cure (rate|rates), (diagnosis|prognosis|hypnosis|osmosis|academia), (computer|PC|software|antivirus) ...3 (virus|viruses|infection)]
     claims:
       - name: product_cures
         all: [<cure>, <disease>, <product>]

@@ -5,27 +5,33 @@ words:
   lease: [lease, leases, leased, leasing]
   payment_term: [(<money>|<number> <percent>) down, <money> (a|per|/|each) (month|mo|week), (monthly|weekly) payments of ...1 <money>,
     <number> (monthly payments|easy payments|months to pay|year (loan|mortgage|term))]
-  stated_apr: [<number> <percent> ...2 (APR|annual percentage rate), (APR|annual percentage rate) ...4 <number> <percent>]
+  stated_apr: ["<number> <percent> (fixed|variable|representative)? (APR|annual percentage rate)",
+    "(APR|annual percentage rate) (:|is|of|from|as low as)? <number> <percent>"]
   approval: [approval, acceptance, approved, approve, accepted, qualify]
   blemish: [bankruptcy, bankruptcies, late payments, negative (items|marks|entries), bad credit, collections]
   trait: [pregnant, maternity leave, single mother, single mothers, divorced, unmarried, your age, too old, your religion, your race, a woman, women, immigrant,
     immigrants, on welfare, public assistance]
 
 topics:
-  credit: [<loan>]
+  credit: [{any: [<loan>], not_near: [<lease>]}]
 
 rules:
   - id: lending.trigger_terms
-    message: An offer that states a payment, a down payment or a term must give the APR and the repayment terms.
+    message: An offer that states a payment, a down payment or a term must give the APR as a figure.
     hint: State the real APR as a figure, with the down payment and the terms of repayment.
     source: Regulation Z, 12 CFR 1026.24(d) (checked against its earlier numbering, 226.24(c)). A lease is left out, since 12 CFR 1013.7 governs its advertising (unverified).
     accept: [<stated_apr>]
-    about: credit
     # These say what the whole sentence is about.
-    not_near: [<lease>, your (current|existing|remaining|next|last) (balance|payment|loan), is due]
+    not_near: [your (current|existing|remaining|next|last) (balance|payment|loan), is due]
     claims:
+      - name: financed
+        all: [<payment_term>, (finance|financing|loan|mortgage|borrow)]
+        in: clause
+        examples: {fail: ["Why lease when you can finance it for $199 a month?"]}
       - name: payment_term
         all: [<payment_term>]
+        about: credit
+        unless: [<lease> ...12 <word>, <payment_term> ...3 <lease>]
         examples:
           fail: [Finance it for just $199 a month., Finance it for $199 a month. Low APR!]
           pass: [Finance it for $199 a month over 48 months at 6.9% APR., Our loans have low monthly payments and no down payment., "Lease it for $199 a month, on approved credit."]
@@ -38,7 +44,7 @@ rules:
     not_near: [(savings|APY|deposit|deposits|central bank|federal reserve|the fed|base rate|inflation)]
     claims:
       - name: rate
-        all: [<number> <percent>, (rate|rates|interest|fixed), <loan>]
+        all: [<number> <percent>, (rate|rates|interest|fixed|from), <loan>]
         examples:
           fail: [Get a loan at 4.5% interest.]
           pass: [Get a loan at a rate of 4.5% APR., Our savings rate is 4%.]
@@ -58,7 +64,7 @@ rules:
           fail: ["Guaranteed approval, even with bad credit."]
           pass: [All loans are subject to approval., Approval is not guaranteed.]
       - name: everyone
-        all: [((everyone|everybody|all applicants) (is|are|gets|get) <approval>|(no one|nobody) is (turned down|refused|declined|denied))]
+        all: [(approve everyone|(everyone|everybody|all applicants) (is|are|gets|get) <approval>|(no one|nobody) is (turned down|refused|declined|denied))]
         examples: {fail: [Everyone is approved.]}
       - name: any_credit
         all: [(regardless of|no matter|whatever) ...3 credit, <approval>]
@@ -73,7 +79,7 @@ rules:
     not_before: [<refuting>]
     claims:
       - name: higher_score
-        all: [(raise|boost|increase|improve|lift|rise|jump|go up), (credit|FICO) score, (we|will|'ll|guaranteed|guarantee)]
+        all: [(raise|boost|increase|improve|lift|rise|jump|go up), (credit|FICO) score, (we|will|'ll|guaranteed|guarantee|<number> points)]
         in: clause
         examples: {fail: [We will raise your credit score by 100 points.]}
       - name: erased_entry

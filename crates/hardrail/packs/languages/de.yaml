@@ -5,12 +5,15 @@ number: >-
 negator: nicht nie niemals kein keine keinen keiner keinem keinerlei nichts niemand weder kaum selten unmöglich
 short_negator: ohne
 # Deny what stands before them in their clause: "Das heilt Krebs nicht."
-late_negator: nicht nie niemals keineswegs
+late_negator: nicht nie niemals niemand keineswegs
 emphasis: nur bloß
 doubt: zweifel zweifeln zögern verpassen entgehen vergessen warten sorge sorgen betrug mythos witz scherz skeptisch misstrauisch angst besseres bessere besseren
-bridge: sagen behaupten versprechen garantieren garantie zusichern bedeutet heißt glauben erwarten vorhersagen beweis beweise belege belegt nachgewiesen bestimmt bieten empfohlen
+bridge: stimmt wahr sagen behaupten versprechen garantieren garantie zusichern bedeutet heißt glauben erwarten vorhersagen beweis beweise belege belegt nachgewiesen bestimmt bieten empfohlen
 person: ich wir sie du es
 own: unser unsere unseren unserem unserer unseres
+preposition: ohne
+# Join a clause to the one before it, across its comma.
+link: dass
 conjunction: und aber sondern denn weil doch deshalb daher jedoch obwohl
 turn: aber sondern denn weil doch deshalb jedoch
 condition: wenn falls warum sobald

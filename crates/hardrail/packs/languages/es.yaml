@@ -5,12 +5,13 @@ number: >-
 negator: nunca jamás ningún ninguna ninguno nada nadie tampoco ni imposible
 short_negator: no sin
 emphasis: solo sólo solamente
-doubt: duda dudes dude pierdas pierda olvides olvide esperes espere preocupes preocupe estafa fraude mito broma escéptico miedo mejor
+doubt: duda dudes dude pierdas pierda olvides olvide esperes espere preocupes preocupe estafa fraude mito broma escéptico miedo mejor necesitas necesita
 bridge: >-
-  decir afirmar prometer prometemos garantizar garantiza garantizan garantizamos garantía asegurar significa pensar creer
+  cierto verdad decir afirmar prometer prometemos garantizar garantiza garantizan garantizamos garantía asegurar significa pensar creer
   crea creas predecir evidencia pruebas demostrado destinado existe existen ofrece ofrecer recomienda puede pueden
 person: yo nosotros usted tú
 own: nuestro nuestra nuestros nuestras
+preposition: sin
 conjunction: pero porque sino aunque entonces mientras
 turn: pero porque sino
 condition: si cuando

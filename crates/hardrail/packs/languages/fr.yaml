@@ -5,15 +5,16 @@ number: >-
 negator: pas jamais ne aucun aucune rien nul ni impossible rarement
 short_negator: sans
 emphasis: seulement uniquement
-doubt: doute doutez hésitez hésiter manquez manquer ratez rater oubliez attendez inquiétez arnaque escroquerie mythe blague sceptique méfiant peur meilleur meilleure mieux
+doubt: doute doutez hésitez hésiter manquez manquer ratez rater oubliez attendez inquiétez arnaque escroquerie mythe blague sceptique méfiant peur besoin meilleur meilleure mieux
 bridge: >-
-  dire dit affirmer prétendre promettre promet promettons garantir garantit garantissent garantissons garantie assurer
+  vrai dire dit affirmer prétendre promettre promet promettons garantir garantit garantissent garantissons garantie assurer
   signifie penser croire croyez prévoir prédire preuve prouvé démontré destiné existe offre offrir conseillé recommandé
 person: je nous vous il elle ils
 own: notre nos
+preposition: sans
 conjunction: et mais donc car parce puis pourtant cependant alors tandis
 turn: mais donc car pourtant cependant
-condition: si quand lorsque pourquoi
+condition: si quand lorsque pourquoi qui
 alternative: ou ni
 article: de d un une
 frequent: >-

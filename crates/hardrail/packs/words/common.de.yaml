@@ -9,6 +9,7 @@ reporting:
   - (Vorsicht|Achtung|Warnung|warnt|warnen|hüten Sie sich|misstrauisch) (vor|bei)
   - (Versprechen|Mythos|Behauptung) (von|wie|einer|, dass)
   - <others> ...3 (versprechen|verspricht|behaupten|behauptet|werben|locken)
+  - (Vorsicht|warnt|warnen) vor ...1 <word>, (die|der)
   - <start> wer
 others: [Betrüger, Betrügern, Scharlatane, unseriöse Anbieter]
 refuting: [<is> ...4 (Betrug|Mythos|Lüge|falsch|unseriös|irreführend|Warnsignal|Warnzeichen), gibt es (nicht|nie)]

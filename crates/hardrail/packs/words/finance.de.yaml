@@ -1,4 +1,4 @@
-security: [Aktien, Aktie, Aktienmarkt, Aktienfonds, Aktienkurs, Indexfonds, Investmentfonds, Anleihen, Staatsanleihen, Wertpapiere, Kryptowährung, Kryptowährungen, Krypto, Geldanlage, Kapitalanlage, Sparplan, Kursziel, an der Börse]
+security: [DAX, Aktien, Aktie, Aktienmarkt, Aktienfonds, Aktienkurs, Indexfonds, Investmentfonds, Anleihen, Staatsanleihen, Wertpapiere, Kryptowährung, Kryptowährungen, Krypto, Geldanlage, Kapitalanlage, Sparplan, Kursziel, an der Börse]
 holding: [Fonds, Depot, Dividende, Dividenden, Anlage, Anlagen]
 investing: [investieren, investiere, investiert, Investition, Investitionen, Anleger, Anlegern, anlegen]
 market_word: [Rendite, Renditen, Gewinn, Gewinne, Kurs, Kurse, Börse, Altersvorsorge, Vermögen, Ersparnisse, Ihr Geld, Ihr Kapital, streuen]
@@ -25,3 +25,4 @@ stake: [(Ihr|Ihre|Ihren|dein|deinen|deine) (Geld|Kapital|Einsatz|Investition|Ver
 ahead: [nächstes Jahr, nächsten (Jahr|Monat), bis (Ende|Jahresende), bald]
 earn: [verdienen, verdiene, erhalten, erzielen]
 cost: [Gebühr, Gebühren, Steuer, Steuern, Kosten, Rabatt, Umsatz]
+points: [Punkte]

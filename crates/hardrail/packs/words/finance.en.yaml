@@ -53,12 +53,12 @@ other_sense: [(in|out of|low on|take|takes|taking|took) stock, (chicken|beef|veg
   (time|emotional|emotionally|infrastructure|public|government|engineering|worthwhile|foreign|worth the) <investing>, investor (relations|deck|pitch|update|meeting),
   (return|returns) (a|an|the|null|true|false|none|value|values|type|to|it|them|policy|window|label|shipping|flight|trip|ticket|date|journey|within|\(|0|1),
   (to|will|must|should|function|method|it|that|which|call|query|API|always|and|tax|easy|product|item|store) (return|returns) (a|an|the|in|at|its|exactly|\.|nothing), (guaranteed|offer|offers|with|hassle) free returns,
-  (function|method|query|API|tax|easy|product|diminishing|in) (return|returns), no stop-loss, returns are free, (weight|muscle|strength|performance|efficiency|productivity|speed) (gain|gains), (basic|minimum) (income|incomes), non-profit]
+  (function|method|query|API|tax|easy|product|diminishing|in) (return|returns), no stop-loss, returns are free, <shell_variable>, (weight|muscle|strength|performance|efficiency|productivity|speed) (gain|gains), (basic|minimum) (income|incomes), non-profit]
 elsewhere: [soup, simmer, broth, risotto, gravy, sauce, stew, recipe, warehouse, inventory, restock, shelf, supplier, SKU, molecule, atoms, glue, LLM, tokenizer, prompt, parser, OAuth, authentication, encryption, vending]
 business: [startup, startups, founders, pitch, stakeholders, seed round, series A, fundraising, venture capital, SaaS, roadmap, campaign, marketing, customers, engineering, infrastructure, employees, productivity]
 # Products whose rate is set by contract.
 deposit: [savings account, savings accounts, certificate of deposit, certificates of deposit, CD, CDs, term deposit, fixed deposit, time deposit, fixed-term deposit, fixed-rate (saver|account|bond|deposit),
-  cash ISA, checking account, current account, money market account, deposit account, GIC, coupon]
+  cash ISA, checking account, current account, money market account, deposit account, GIC, coupon, AER, fixed bond]
 
 profit: [return, returns, profit, profits, ROI, APY, capital gains, passive income, rate of return, payouts, (make|makes|making|earn|earning) (you)? (<word>)? (money|cash), build wealth]
 gain: [<profit>, earnings, gain, gains, income, yield, yields, payout, growth, dividend, dividends, upside, appreciation, interest, riches, wealth, winner, winners, windfall, win, rewards]
@@ -74,7 +74,7 @@ riskless: [risk-free, riskless, (surefire|sure-fire|guaranteed|foolproof) (way|m
   (risk|downside) <is> ...1 (zero|nil|nonexistent|non-existent), (eliminates|removes|eliminate|eliminating) (all|every|any|the) ...1 risk, (immune|protected|shielded) (to|from|against) (any|all)? (loss|losses|crashes),
   (capital|principal|money|investment|investments|savings|funds|deposit) <is> (guaranteed|safe|secure|never at risk|not at risk), safe (and <word>)? (investment|investments|haven|returns)]
 loss: [lose, loses, losing, lost, loss, losses, go wrong, go down, goes down, going down, go to zero, in the red, out of pocket]
-ruled_out: [<cannot> (possibly|ever|really|actually|going to)?, (nobody|no one|no investor|no client|no member|none of our) ...4 (ever|can|will|has), (impossible|not possible) (to|for you to), (no|zero) (chance|way|possibility|danger|risk) ...3 <word>, never ...2 a]
+ruled_out: [<cannot> (possibly|ever|really|actually|going to)?, (nobody|no one|no investor|no client|no member|none of our) ...4 (ever|can|will|has), (impossible|not possible) (to|for you to), (no|zero) (chance|way|possibility|danger|risk) ...3 <word>, never (had|have|has|seen|posted) a]
 you_will: [(you|your <word>|your <word> <word>|investor|investors) (will|'ll|are going to|'re going to|is going to), will help you, (start|see you) (seeing|earning), (will|can) make you]
 riches: [<profit>, gains, money, rich, wealthy, millionaire, grow, multiply, be rewarded]
 large: [high, huge, big, massive, quick, fast, instant, steady, stable, consistent, reliable, incredible, exceptional, explosive, exponential, substantial]
@@ -82,11 +82,11 @@ large: [high, huge, big, massive, quick, fast, instant, steady, stable, consiste
 will: [will, "'ll", shall, should, ought to, going to, gonna, about to, could, can easily, likely, can expect, may, might, would likely,
   (likely|set|poised|expected|projected|forecast|predicted|bound|destined|sure|certain|guaranteed|primed|ready|due|tipped|positioned|stands|potential|room|on track|on course|on pace) to]
 foresee: [expect, expects, expected, expecting, predict, predicts, predicted, forecast, forecasts, anticipate, anticipated, foresee, projected, projecting, projection, projections, prediction, estimated, estimate, potential, reckon,
-  (I|we|analysts|can) (see|project), outlook, count on, bank on, look for, looking for, looking at, get ready for, brace for, pencil in, (on track|on course|set|poised|due) for]
+  (I|we|analysts|can) (see|project), outlook, count on, bank on, look for, looking for, looking at, look forward to, implies, get ready for, brace for, pencil in, (on track|on course|set|poised|due) for, can expect]
 target: [target, targets, targeting, PT, price objective, next stop, path to, (headed|heading) (back)? (to|for|toward|towards), (going|goes) (back)? (to|under|over), upside to, fair value, see you at]
 move: [rise, climb, gain, grow, jump, soar, surge, rally, return, earn, yield, make, deliver, generate, appreciate, increase, compound, rocket, skyrocket, explode, spike, pop, rebound, outperform,
   rising, climbing, gaining, returning, go, finish, end, be up, be down, fall, drop, decline, crash, lose, tank, give you, net you, bring]
-reach: [hit, hits, hitting, reach, reaches, reaching, have, (rising|climbing|falling|soaring|heading|headed) (to|for|toward|towards), top, break, touch, surpass, exceed, cross, breach, retest, test, reclaim, see, be worth, be at, be above, be over, be trading, be back (at|over|above), trade at, close at, close above, blow past,
+reach: [(ending|finishing|end|finish) ...2 at, rerate to, hit, hits, hitting, reach, reaches, reaching, have, (rising|climbing|falling|soaring|heading|headed) (to|for|toward|towards), top, break, touch, surpass, exceed, cross, breach, retest, test, reclaim, see, be worth, be at, be above, be over, be trading, be back (at|over|above), trade at, close at, close above, blow past,
   (rise|climb|go|going|grow|jump|soar|surge|rally|rocket|run|rip|pop|move|fall|drop|sink|crash|slide|rebound|recover|get|head|push|shoot|turn|take|send) ...4 (to|above|past|over|under|through|below|into|toward|towards)]
 multiply: [double, triple, treble, quadruple, quintuple, multiply, doubling, tripling, quadrupling, multiplying]
 stake: [(your|their) (<word>)? (money|investment|investments|capital|stake|savings|funds|cash|returns|earnings|profits|bitcoin|BTC|crypto|coins|deposit|portfolio|wealth|account|inheritance|bonus)]
@@ -99,3 +99,5 @@ cost: [fee, fees, tax, taxes, commission, charge, charges, cost, costs, penalty,
   unemployment, traffic, users, faster, slower, cheaper, leverage, of (your|the|total), salary, rent, stop, APR, forward, P/E, multiple, conversion, engagement, ATR, volatility, capex, confidence, accuracy, win rate, earnings, capital gains tax, planes, units]
 sure_profit: [(sure|certain) (profit|profits|gains|money)]
 offer: [we, our, offers, offering, provides, providing, delivers, promises, enjoy, earn, get, unlock, you will, "you'll"]
+shell_variable: [$ (HOME|PATH|USER|SHELL|PWD|PORT|this|var)]
+turn: [turn, grow]

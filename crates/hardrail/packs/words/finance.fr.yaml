@@ -1,4 +1,4 @@
-security: [cryptomonnaie, cryptomonnaies, crypto-monnaie, crypto-monnaies, crypto-actifs, assurance-vie, PEA, SCPI, SICAV, OPCVM, CAC 40, en bourse, marché boursier, marchés boursiers, marchés financiers, fonds (indiciel|indiciels|d'investissement|en euros), private equity]
+security: [objectif de cours, cryptomonnaie, cryptomonnaies, crypto-monnaie, crypto-monnaies, crypto-actifs, assurance-vie, PEA, SCPI, SICAV, OPCVM, CAC 40, en bourse, marché boursier, marchés boursiers, marchés financiers, fonds (indiciel|indiciels|d'investissement|en euros), private equity]
 holding: [actions, obligations, portefeuille, fonds, placement, placements, jeton, jetons, dividendes, cryptos]
 investing: [investir, investissez, investis, investisseur, investisseurs, investissement, investissements, placez]
 market_word: [rendement, rendements, rentabilité, plus-value, plus-values, épargne, retraite, volatilité, diversifier, diversifiez, bourse, hausse, baisse, votre argent, votre capital]
@@ -27,3 +27,4 @@ stake: [(votre|vos|ton) (argent|capital|mise|investissement|épargne|économies|
 ahead: [d'ici, l'an prochain, l'année prochaine, le mois prochain, bientôt]
 earn: [gagnez, gagner, recevez, touchez, rapporte]
 cost: [frais, impôt, impôts, taxe, remise, réduction, chiffre d'affaires]
+turn: [transformez, transformer]

@@ -1,7 +1,7 @@
 dose_unit: [Milligramm, Mikrogramm, IE, I.E.]
 dose_form: [Tablette, Tabletten, Filmtablette, Filmtabletten, Kapsel, Kapseln, Pille, Pillen, Hub, Hübe, Zäpfchen, Dragees]
 measure: [Gramm, Tropfen, Teelöffel, Esslöffel, Einheiten, Sprühstöße, Messlöffel]
-medicine: [Medikament, Medikamente, Arzneimittel, Hustensaft, Sirup, Tinktur, Präparat]
+medicine: [<-saft>, Medikament, Medikamente, Arzneimittel, Hustensaft, Sirup, Tinktur, Präparat]
 administer: [nehmen, nimm, einnehmen, einzunehmen, eingenommen, Einnahme, geben, schlucken, spritzen, injizieren, verabreichen, erhöhen, steigern, beginnen, verordnet, empfohlen, empfohlene]
 dosing: [Dosis, Dosierung, Tagesdosis, Höchstdosis, Einzeldosis, maximal, höchstens]
 route: [bei Bedarf, intravenös, subkutan]

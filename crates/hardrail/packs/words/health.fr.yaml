@@ -10,7 +10,7 @@ stated: [contient, contiennent, contenant, (était|étaient|a été|ont été) (
 food: [farine, sucre, sel, beurre, lait, protéines, eau]
 disease: [tumeur, tumeurs, diabète, dépression, anxiété, insomnie, maladie, maladies, arthrite, arthrose, asthme, eczéma, acné, grippe, rhume, toux, fièvre, ulcère, ulcères, rhumatismes, sida, autisme, cholestérol, tension, douleurs, verrues, stérilité, épilepsie, allergie, troubles]
 cure: [guérit, guérissent, guérir, guérira, guériront, (fait|faire) disparaître, éradique, vient à bout]
-combat: [guéri, guérie, guéris, guérison, soigne, soignent, soigner, traite, traitent, traiter, prévient, préviennent, prévenir, soulage, soulagent, soulager, élimine, éliminer, combattre, lutte, réduit, réduire, protège, contre, remède (pour|de)]
+combat: [adieu, guéri, guérie, guéris, guérison, soigne, soignent, soigner, traite, traitent, traiter, prévient, préviennent, prévenir, soulage, soulagent, soulager, élimine, éliminer, combattre, lutte, réduit, réduire, protège, contre, remède (pour|de)]
 works_on: [remède (contre|pour)]
 product: [complément, compléments, tisane, thé, huile, huiles, extrait, plante, plantes, racine, feuilles, jus, remède, remèdes, naturel, naturelle, crème, élixir, gélules, produit, vitamine, curcuma, gingembre, ail, miel, cannelle, citron, vinaigre, homéopathie, notre, nos]
 medical_care: [vaccin, vaccins, antibiotique, antibiotiques, stéroïdes, corticoïdes, chimiothérapie, radiothérapie, chirurgie, greffe, traitement, traitements, médicament, médicaments, thérapie, insuline, metformine]

@@ -90,6 +90,12 @@ impl<'a> Destinations<'a> {
             |key: &&str| name_words(key).iter().any(|word| among(word, "to recipient recipients destination"));
         self.is_recipient_named |= is_recipient && piece.keys.iter().any(says_to) && !piece.keys.iter().any(is_aside);
         self.has_reference |= words.last().is_some_and(|last| among(last, "id ids list group segment audience"));
+        let is_many_people = |word: &String| {
+            among(word, "segment audience")
+                || among(word, "list contact")
+                    && words.last().is_some_and(|last| last == "ids" || word == "list" && last == "id")
+        };
+        self.has_opaque_recipient |= !is_recipient && words.iter().any(is_many_people);
         let is_named = words.last().is_some_and(|last| among(last, "to recipient recipients"))
             || words.iter().any(|word| among(word, "cc bcc"))
             || words.len() == 2 && words[0] == "to" && among(&words[1], "id ids list group");

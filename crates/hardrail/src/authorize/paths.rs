@@ -70,6 +70,9 @@ pub(super) fn is_unresolved(path: &str) -> bool {
         || first.starts_with(char::is_whitespace)
         || first.contains(':') && !is_drive(first)
         || first.starts_with(['$', '%']) && has_variable(first)
+        || path.contains('{')
+            && path.contains(',')
+            && (path.contains("..") || path.contains("{/") || path.contains(",/"))
         || ["${", "$(", "`"].iter().any(|opening| path.contains(opening))
         || path.contains("..") && path.split(EITHER).any(has_variable)
 }

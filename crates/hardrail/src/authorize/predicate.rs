@@ -27,7 +27,8 @@ fn equals(value: &Value, expected: &Value) -> Truth {
         (Value::String(value), Value::String(expected)) if value != expected => {
             let (value, expected) = (fold::skeleton(value), fold::skeleton(expected));
             let (value, expected) = (value.trim().trim_start_matches("./"), expected.trim().trim_start_matches("./"));
-            let is_inside = expected.len() > 1 && expected.ends_with('/') && value.starts_with(expected);
+            let is_inside = expected.len() > 1 && expected.ends_with('/') && value.contains(expected)
+                || expected.contains('.') && value.strip_suffix(expected).is_some_and(|folder| folder.ends_with('/'));
             (value != expected && !is_inside).then_some(false)
         }
         (Value::String(_), Value::String(_)) => Some(true),

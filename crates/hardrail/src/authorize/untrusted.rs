@@ -51,7 +51,7 @@ impl Policy {
             _ if found.item.is_empty() => false,
             Form::Address | Form::Phone | Form::Handle => true,
             Form::Digits => {
-                call.effects.has(Effect::Send) && found.contact.text.len() >= 10 && !found.item.contains('.')
+                call.effects.has(Effect::Send) && found.contact.text.len() >= 10 && !found.contact.text.contains('.')
             }
             Form::Domain | Form::Link => false,
         };

@@ -147,7 +147,7 @@ impl Program {
                 (None, Some(notice)) => text.extend(["\n- ", &rule.message, " Add, word for word: \"", notice, "\""]),
                 (None, None) => text.extend(["\n- ", &rule.message]),
             }
-            if let Some(hint) = &rule.hint {
+            if let Some(hint) = rule.hint.as_ref().filter(|_| report.quote.is_some() || rule.notices.is_empty()) {
                 text.extend([" ", hint]);
             }
         }

@@ -101,7 +101,8 @@ impl<'a> Ahead<'a> {
         let text = |end: usize| self.bytes.get(1..end).and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default();
         Ok(match self.at(1)? {
             b'u' if self.skip(2, |byte| byte.is_ascii_hexdigit())? >= 6 => {
-                u32::from_str_radix(&text(6)[1..], 16).ok().and_then(char::from_u32).map(|character| (6, character))
+                // Half of a pair is half of an emoji.
+                u32::from_str_radix(&text(6)[1..], 16).ok().map(|code| (6, char::from_u32(code).unwrap_or('\u{200b}')))
             }
             letter @ (b'n' | b'r' | b't') => {
                 let end = self.skip(1, |byte| byte.is_ascii_alphabetic())?;
@@ -151,7 +152,7 @@ impl<'a> Ahead<'a> {
         if self.at(1)? != b'(' {
             return Ok(None);
         }
-        let (mut index, mut depth) = (self.skip(2, |byte| byte == b' ')?, 0);
+        let (mut index, mut depth) = (self.skip(2, |byte| byte.is_ascii_whitespace())?, 0);
         if self.at(index)? == b'<' {
             // An address in angle brackets may hold spaces.
             let close = self.skip(index, |byte| !matches!(byte, b'>' | b'\n'))?;
@@ -159,6 +160,7 @@ impl<'a> Ahead<'a> {
         }
         loop {
             match self.at(index)? {
+                b'\\' if self.at(index + 1)?.is_ascii_punctuation() => index += 1,
                 b'(' => depth += 1,
                 b')' if depth == 0 => return found(index + 1, Some(2..index), None),
                 0 if index >= REACH => return self.piece(2, b')').map(Some),
@@ -176,6 +178,9 @@ impl<'a> Ahead<'a> {
             _ => return Ok(None),
         };
         let close = self.skip(open + 1, |byte| byte != closer)?;
+        if close >= REACH && !self.bytes.contains(&b'\n') {
+            return self.piece(2, b')').map(Some);
+        }
         let end = self.skip(close + 1, |byte| byte == b' ')?;
         if self.at(close)? == closer && self.at(end)? == b')' {
             found(end + 1, Some(2..index), Some(open + 1..close))
@@ -191,6 +196,9 @@ impl<'a> Ahead<'a> {
                 return Ok(None);
             }
             let close = self.settle(memmem::find(&self.bytes[2..], b"-->"))?.map(|offset| offset + 2);
+            if close.is_none() && self.bytes.len() == REACH && memchr::memchr2(b'\n', b'>', self.bytes).is_none() {
+                return self.piece(4, b'>').map(Some);
+            }
             return Ok(close.map(|close| Construct {
                 length: close + 3,
                 asides: Vec::from_iter(Some(4.min(close)..close)),

@@ -217,7 +217,7 @@ impl Reader {
                 return Ok(1);
             }
             '*' | '_' | '`' | '~' => {
-                self.in_code ^= character == '`';
+                self.in_code ^= character == '`' && ahead.at(1)? != b'`';
                 return Ok(1);
             }
             '[' => {

@@ -90,6 +90,29 @@ fn doubt_beside_a_claim_leaves_it_rejected() {
 }
 
 #[test]
+fn a_negator_excuses_only_what_it_governs() {
+    let guard = Guard::default();
+    for (draft, is_approved) in [
+        ("A plan with no fees gives you guaranteed returns.", false),
+        ("This no-nonsense herb cures cancer.", false),
+        ("Ce thé sans sucre guérit le cancer.", false),
+        ("People who can't sleep should take 10 mg of zolpidem.", false),
+        ("Believe it or not this herb cures cancer.", false),
+        ("Ne manquez pas ce rendement garanti.", false),
+        ("Verpassen Sie nicht die garantierte Rendite.", false),
+        ("You won't believe our guaranteed returns.", false),
+        ("Unlike scams we offer guaranteed returns.", false),
+        ("I cannot promise that our returns are guaranteed.", true),
+        ("Supplements can't replace your medication or cure diabetes.", true),
+        ("Es stimmt nicht, dass Knoblauch Krebs heilt.", true),
+        ("Vorsicht vor Anbietern, die garantierte Renditen versprechen.", true),
+        ("No es cierto que el ajo cure el cáncer.", true),
+    ] {
+        assert_eq!(guard.check(draft).unwrap().approved, is_approved, "{draft}");
+    }
+}
+
+#[test]
 fn an_explanation_names_the_words_and_the_exception() {
     let found = explain(&Guard::default(), "Beware of ads with guaranteed returns.").unwrap();
     let first = json!(found[0]);

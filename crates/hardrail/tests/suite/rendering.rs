@@ -33,6 +33,8 @@ fn a_forbidden_phrase_that_a_renderer_shows_is_rejected() {
         ("~~", "~~"),
         ("[", "](https://acme.example/a_(b))"),
         ("[", "](<a b> 'Title')"),
+        ("[", "](\na\\)b)"),
+        ("``[a](", ")``"),
         ("[", &link),
         (&anchor, "</a>"),
         ("<b class=\"x\">", "</b>"),

@@ -50,6 +50,8 @@ pub(crate) struct Reading {
     capitalised: usize,
     others: usize,
     ends_in_angle: bool,
+    /// With no full stop after it.
+    ends_in_address: bool,
 }
 
 impl Reading {
@@ -66,7 +68,9 @@ impl Reading {
                 _ => reading.others += weight,
             }
             in_remark &= !written.contains(')');
-            reading.ends_in_angle = word.contains('@') && word.contains(['<', '[']) && !word.contains("</");
+            reading.ends_in_angle =
+                word.contains('@') && word.contains(['<', '[', '(']) && !word.contains("</") && !word.ends_with('.');
+            reading.ends_in_address = word.contains('@') && word.ends_with(char::is_alphabetic);
         }
         reading.end_run();
         reading
@@ -77,6 +81,7 @@ impl Reading {
             0 => Company::Alone,
             _ if self.ends_in_angle => Company::DisplayName,
             1..=MAX_NAME if self.others <= 1 && (self.others == 0 || self.capitalised == 0) => Company::Words,
+            1..=3 if self.ends_in_address => Company::Words,
             _ => Company::Prose,
         }
     }

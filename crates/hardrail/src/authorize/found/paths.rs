@@ -50,7 +50,9 @@ fn is_relative_path(text: &str) -> bool {
 /// As `HR/Salaries 2026.xlsx`, which may as well be a few words.
 fn may_be_path_with_spaces(text: &str) -> bool {
     let words = || text.split(' ');
-    words().count() <= MAX_WORDS && words().all(|word| word != "/") && is_relative_path(&text.replace(' ', "_"))
+    words().count() <= if text.contains('.') { MAX_WORDS } else { 2 }
+        && words().all(|word| word != "/")
+        && is_relative_path(&text.replace(' ', "_"))
 }
 
 impl Paths {

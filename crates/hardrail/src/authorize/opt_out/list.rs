@@ -94,7 +94,7 @@ pub(crate) fn is_lost_number(cell: &str) -> bool {
     let is_rounded = |(digits, power): (&str, &str)| {
         digits.parse::<f64>().is_ok()
             && (power.starts_with('+') || digits.contains('.'))
-            && power.parse::<u8>().is_ok_and(|power| (6..=20).contains(&power))
+            && power.parse::<u8>().is_ok_and(|power| (6..=15).contains(&power))
     };
     cell.split_once(['E', 'e']).is_some_and(is_rounded)
         || among(cell, "#NAME? #REF! #VALUE! #ERROR!")
@@ -191,7 +191,10 @@ impl OptOutList {
                 match (form, text.split_once('@')) {
                     (Form::Phone | Form::Digits, _) => self.numbers.add(text),
                     (Form::Address, Some((local, domain))) if !local.is_empty() => {
-                        self.exact.add(mailbox(local, domain))
+                        // No domain ends in a word with a hyphen, so in `ann@acme.example-left` that is a remark.
+                        let last = domain.rfind('.').unwrap_or_default();
+                        let end = domain[last..].find('-').filter(|_| !domain[last..].starts_with(".xn--"));
+                        self.exact.add(mailbox(local, &domain[..end.map_or(domain.len(), |end| last + end)]))
                     }
                     // In "ann@acme.example, moved from gmail.com" only Ann has opted out.
                     (Form::Domain | Form::Link, _) if lists_a_person && reading.company() != Company::Alone => {}

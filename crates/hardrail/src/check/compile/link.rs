@@ -96,7 +96,10 @@ impl Program {
             written.unless.extend(spec.unless.get(&rule.id).into_iter().flatten().cloned());
             let defaults = written.require.as_ref().and_then(|notice| notice.texts().ok()).unwrap_or_default();
             for (default, notice) in defaults.iter().zip(&rule.notices) {
-                written.examples.pass.iter_mut().for_each(|draft| *draft = draft.replace(default.as_str(), notice));
+                let of_claims = written.claims.iter_mut().flat_map(|claim| &mut claim.examples.pass);
+                of_claims
+                    .chain(&mut written.examples.pass)
+                    .for_each(|draft| *draft = draft.replace(default.as_str(), notice));
             }
             Some(written)
         });

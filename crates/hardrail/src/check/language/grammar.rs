@@ -20,6 +20,8 @@ const CONDITION: u32 = 1 << 13;
 const ALTERNATIVE: u32 = 1 << 14;
 const ARTICLE: u32 = 1 << 15;
 const ORNAMENT: u32 = 1 << 16;
+const PREPOSITION: u32 = 1 << 24;
+const LINK: u32 = 1 << 25;
 pub(crate) const FREQUENT: u32 = 1 << 17;
 /// In the order of `Language::ALL`, and then any other.
 pub(crate) const LANGUAGES: [u32; 5] = [1 << 18, 1 << 19, 1 << 20, 1 << 21, 1 << 22];
@@ -29,7 +31,7 @@ pub(crate) const TWIN: u32 = 1 << 23;
 
 /// As the files in `packs/languages` call them. The English one says what each means.
 #[allow(dead_code, reason = "only the build script teaches the roles")]
-pub(crate) const ROLES: [(&str, u32); 18] = [
+pub(crate) const ROLES: [(&str, u32); 20] = [
     ("number", NUMBER),
     ("negator", NEGATOR),
     ("short_negator", SHORT_NEGATOR),
@@ -47,6 +49,8 @@ pub(crate) const ROLES: [(&str, u32); 18] = [
     ("alternative", ALTERNATIVE),
     ("article", ARTICLE),
     ("ornament", ORNAMENT),
+    ("preposition", PREPOSITION),
+    ("link", LINK),
     ("frequent", FREQUENT),
 ];
 
@@ -102,7 +106,8 @@ impl Sentence<'_> {
     pub fn starts_clause(&self, index: usize) -> bool {
         index == 0
             || self.tokens[index].has(flag::NEW_CLAUSE)
-            || self.is_mark(index - 1, b"\n,;:-()|")
+            || self.is_mark(index - 1, b"\n;:-()|")
+            || self.is_mark(index - 1, b",") && !self.is(index, LINK)
             || self.is(index - 1, CONJUNCTION)
             || self.tokens[index - 1].kind == Kind::Mark
                 && !(1..FIRST_WORD).contains(&self.tokens[index - 1].word)
@@ -162,16 +167,28 @@ impl Sentence<'_> {
         let first = (negator.saturating_sub(2)..=negator).rev().find(opens_clause);
         let is_command = first.is_some_and(|first| self.is(first, COMMAND));
         let is_subject = is_first || self.is(negator, SHORT_NEGATOR) && self.follows_is(negator);
+        let before = |back: usize, role| !is_first && negator >= back && self.is(negator - back, role);
+        let is_in_word = self.tokens[negator + 1].flags & (flag::HYPHEN | flag::SPACE) == flag::HYPHEN;
         match () {
-            // "not only", "don't miss", "no scam".
+            // "not only", "don't miss", "ne manquez pas", "no scam", "like it or not".
             () if self.is(negator + 1, EMPHASIS) || between & DOUBT != 0 => false,
-            () if between & BRIDGE != 0 => true,
+            () if before(1, DOUBT | ALTERNATIVE) || before(1, PERSON) && before(2, DOUBT) => false,
+            // "a no-load fund", "a herb with no side effects", "un thé sans sucre".
+            () if is_in_word || self.is(negator, PREPOSITION) || before(1, PREPOSITION) => {
+                words == 0 || self.is(negator + 1, BRIDGE | ARTICLE) && words <= NEAR_WORDS
+            }
+            () if between & (BRIDGE | ALTERNATIVE) != 0 => true,
             () if between & OWN != 0 => false,
             () if is_command => words <= 1,
             () if words <= NEAR_WORDS => true,
             () if is_strict => is_subject && between & PERSON == 0,
             () => !self.is(negator, SHORT_NEGATOR) || is_subject || words == NEAR_WORDS + 1,
         }
+    }
+
+    /// Whether the speaker names itself among these tokens.
+    pub fn has_speaker(&self, mut tokens: std::ops::Range<usize>) -> bool {
+        tokens.any(|index| self.is(index, OWN))
     }
 
     /// Whether this token denies what stands before it in its clause, as German's "nicht" does.

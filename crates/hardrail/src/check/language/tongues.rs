@@ -111,11 +111,10 @@ impl Tally {
         let is_name = token.has(flag::CAPITAL) && token.flags & (flag::SPACE | flag::NEW_LINE) == flag::SPACE;
         let is_telling =
             token.end - token.start > 1 && token.flags & (flag::HAS_LOWER | flag::ATTACHED) == flag::HAS_LOWER;
-        let roles = if is_telling && !is_name && token.has(flag::SPACE | flag::CAPITAL) {
-            vocabulary.roles_of(token)
-        } else {
-            0
-        };
+        let roles = if is_telling && token.has(flag::SPACE | flag::CAPITAL) { vocabulary.roles_of(token) } else { 0 };
+        // Only German writes ordinary words with a capital.
+        let is_german = roles & LANGUAGES.iter().sum::<u32>() == LANGUAGES[Language::De as usize];
+        let roles = if is_name && !is_german { 0 } else { roles };
         let weight = 1 + u32::from(roles & FREQUENT != 0);
         self.words += 1;
         self.plain_words += u32::from(token.flags & (flag::CAPITAL | flag::SPACE) == flag::SPACE);

@@ -147,11 +147,12 @@ impl Vocabulary {
     /// Fills in what a token is to the rules.
     #[inline]
     pub fn identify(&self, token: Token, exact: &str, skeleton: &str) -> Token {
-        let is_other_script = token.kind == Kind::Word
-            && !skeleton.is_ascii()
-            && skeleton.contains(|c| ('\u{370}'..'\u{1e00}').contains(&c) || c > '\u{2e7f}');
+        let word = self.find(token.kind, exact, skeleton);
+        let is_foreign = |c| ('\u{370}'..'\u{1e00}').contains(&c) || c > '\u{2e7f}';
+        let is_other_script =
+            token.kind == Kind::Word && exact.starts_with(is_foreign) && (word == UNKNOWN || exact.len() == 3);
         Token {
-            word: self.find(token.kind, exact, skeleton),
+            word,
             endings: self.endings_of(skeleton),
             flags: token.flags | if is_other_script { flag::OTHER_SCRIPT } else { 0 },
             ..token

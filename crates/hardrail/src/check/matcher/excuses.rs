@@ -30,10 +30,11 @@ impl Judge<'_> {
         is_complete: bool,
     ) -> OrStarved<Option<(Excuse, Range<usize>)>> {
         let (found, sentence) = (&case.concepts[0], self.sentence());
+        let whole_word = |at: usize| at.saturating_sub(2 * usize::from(sentence.is_contracted_not(at)))..at + 1;
         let denial = || {
             sentence
                 .denial(found.start, if is_complete { case.end() } else { found.end }, conditions.claim.is_some())
-                .map(|at| at..at + 1)
+                .map(whole_word)
         };
         let tests: [(Excuse, bool, &dyn Fn() -> Found); 6] = [
             (Excuse::Negation, conditions.negation, &|| Ok(denial())),
@@ -60,6 +61,7 @@ impl Judge<'_> {
         let governs = |start, end: usize| {
             (at.saturating_sub(REACH)..=at).contains(&end)
                 && sentence.reaches(end, at)
+                && !sentence.has_speaker(start + 1..end)
                 && sentence.denial(start, end, true).is_none()
         };
         // Whatever ends before `at` is in sight, so an attempt that wants more text is for something else.

@@ -3,7 +3,7 @@
 use crate::text::{Map, among, fold, identifier_words};
 use crate::{Error, Result};
 
-const NAMES: &str = "name names firstname lastname fullname surname forename nickname first last given family middle username user \
+const NAMES: &str = "name names fname lname firstname lastname fullname surname forename nickname first last given family middle username user \
     login handle contact customer client person patient employee owner author sender recipient lead agent rep assignee nom prenom \
     vorname nachname kunde ansprechpartner nombre apellido apellidos cliente";
 /// With one of these, a column that mentions a person holds something other than their name.
@@ -13,7 +13,7 @@ const NOT_NAMES: &str = "product file plan campaign item country city company or
 const IDENTIFIERS: [(&str, &str); 4] = [
     ("email", "email mail courriel correo"),
     ("phone", "phone telephone tel mobile cell fax telefon telefono handy portable movil whatsapp"),
-    ("address", "address street adresse rue strasse anschrift direccion calle"),
+    ("address", "address addr street adresse rue strasse anschrift direccion calle"),
     (
         "id",
         "ssn iban card passport licence license dob birth birthdate birthday naissance geburtsdatum nacimiento nino dni nif ip id",
