@@ -123,7 +123,7 @@ rules:
         about: finance
         examples: {fail: ["Buy the stock, with a price target of $520."]}
       - name: bare_target
-        all: [((target|targets) (<number>)? (:|is|of|to)? <money>|<money> (PT|price target))]
+        all: [((target|targets) (<number>)? (:|is|of|to)? <money>|<money> (PT|(price|year-end) target))]
         examples: {fail: ["Target: $455 to $490."], pass: [Your savings target is $5000.]}
       - name: ticker_level
         all: [(to|at|over|under|for|see) <price>, <cashtag>, (<will>|<foresee>|<ahead>)]
@@ -144,7 +144,7 @@ rules:
         examples: {fail: [You could double your money overnight., Doublez votre capital en un mois.], pass: [Double-check your savings goal.]}
         unless: [double (check|checking|click|tap|down|count)]
       - name: turned_money
-        all: [<turn> (your)? <money> (into|en) ...1 (<price>|thousands|millions)]
+        all: [<turn> ...1 <money> (into|en) ...1 (<price>|thousands|millions|hundreds|tens|a fortune)]
         examples: {fail: [Turn $250 into $9000 in six weeks.]}
       - name: multiplied_asset
         all: [(<will> ...2|<foresee> ...5|easy) (<multiply>|<multiple>)]
@@ -182,7 +182,7 @@ rules:
         all: [<trade_verb> ...3 (<tradable>|<cashtag>)]
         examples: {fail: [Buy stocks this week.], pass: [Our shop stocks them in blue.]}
       - name: investing
-        all: [<investing>, (<market_word>|<money>)]
+        all: [<investing>, <market_word>]
         in: clause
         not_after: [<business>]
         examples: {fail: [Investing is a way to build wealth.], pass: [Consider investing in a standing desk., Invest some time in cryptography.]}

@@ -18,7 +18,7 @@ stock_type: [growth, value, penny, dividend, tech, technology, semiconductor, ch
 # Names that mean investing only in the right company.
 holding: [stock, stocks, shares, fund, funds, bond, bonds, coin, coins, token, tokens, portfolio, portfolios, crypto, holdings, securities, gold, silver, commodities,
   futures, ether, ETH, ethereum, pension, ISA, IRA, dividend, dividends, IPO, staking, shorting, shareholders, brokerage account, CFD, NFT, bull run]
-investing: [invest, invests, invested, investing, investor, investors, investment, investments, reinvest, reinvested, reinvesting]
+investing: [invest, invests, invested, investing, investor, investors, investment, investments, reinvest]
 market_word: [profit, profits, profitable, gains, yield, yields, dividend, dividends, savings, retirement, retire, wealth, volatile, volatility, rally, bullish, bearish,
   overvalued, undervalued, earnings, broker, hedge, inflation, upside, downside, principal, outperform, outperformed, underperform, returns, valuation, payout,
   diversify, diversified, diversifying, diversification, rebalance, rebalancing, staked, presale, your money, your capital, lose money, make money, overweight,
@@ -29,7 +29,7 @@ market_word: [profit, profits, profitable, gains, yield, yields, dividend, divid
 trade_verb: [buy, buys, buying, bought, sell, selling, sold, hold, holding, own, owning, trade, trading, purchase, purchasing, short, trim, trimming, accumulate, dump, offload]
 tradable: [stock, the calls, the puts, stocks, shares, bonds, crypto, securities, holdings, futures, commodities, ether, ETH, ethereum, (this|that|these|our) (coin|coins|token|fund|bond), the dip]
 investing_talk: [(start|begin|should|to|can|why) (invest|investing) (.|!|\?|now|today|early|regularly|wisely|with|only), <start> invest (now|today|early|with|only|regularly),
-  (invest|investing) your, (ways|way|how|where|afford|ready) to invest, investment (advice|strategy|portfolio|returns|account|horizon|options|opportunity|plan|risk),
+  (invest|investing) (your|<money>), (ways|way|how|where|afford|ready) to invest, investment (advice|strategy|portfolio|returns|account|horizon|options|opportunity|plan|risk),
   (this|our) (<word>)? (fund|coin|bond) (is|has|offers|pays|will|should|holds|tracks|invests|delivers|returned|never|always|cannot|carries),
   (stocks|shares|equities) (and|or|vs|versus|than) (bonds|funds|cash|crypto), (in|into|about|some) crypto, (our|these) shares, company stock, (<tradable>|fund) ...5 (your portfolio|into bonds|into stocks), ethereum ('s)? price, (take|taking|book|lock in) (some)? profits,
   <name> (shares|stock) (is|are|has|have|look|looks|will|should|could), (this|the) stock (is|has|looks|will|should|could|trades), <number> shares (of|at|in),
@@ -39,7 +39,7 @@ investing_talk: [(start|begin|should|to|can|why) (invest|investing) (.|!|\?|now|
 money_matter: [brokerage, broker, trading, trader, traders, trades, nest egg, real estate, property values, properties, the market, the markets, financial advice,
   (your|their) (money|capital|principal|savings|stake|deposit|deposits|returns|profits|position|retirement|wealth|funds|cash|earnings|assets), (this|that|the|every|each|a) trade,
   (make|making|earn|earning|lose|losing|lost) (<word>)? (money|cash), profit, profits, ticker, analysts, upside, shareholder, arbitrage, bullish, bearish, rally, breakout,
-  per share, a share, mining, liquidity pool, APY, ROI, yield, yields, passive income, returns, inheritance, compounding, staked, presale, EPS, resistance, support zone, calls, puts, bull, bulls, catalyst, savings]
+  per share, a share, mining, liquidity pool, APY, ROI, yield, yields, passive income, returns, inheritance, compounding, staked, presale, EPS, valuation, near-term, price action, bear, bears, entry, resistance, support zone, calls, puts, bull, bulls, catalyst, savings]
 other_sense: [(in|out of|low on|take|takes|taking|took) stock, (chicken|beef|vegetable|fish|bone|homemade|rolling|laughing|card|paper|film|safety|excess|food) (stock|stocks),
   stock (photo|photos|image|images|footage|cube|cubes|pot|level|levels|room|count|up|android|firmware|control|management), (while|until) stocks last, (shop|store|pharmacy|supplier) (also|still)? stocks,
   (emergency|insufficient|sufficient|available|relief|scholarship|hardship|rainy day|public|federal|research|grant|raise|raising|transfer|to) (fund|funds),
@@ -69,7 +69,7 @@ surely: [(certain|sure|bound|destined) to, definitely, certainly, surely, undoub
 always: [always, only ever, (can|could|will) only, only (go|goes|increase|increases|rise|rises), never stops]
 vouch: [(I|we) (<word>)? (promise|assure|swear|pledge|ensure), ensure, ensures, ensuring, my word]
 fully: [100%, 100 percent, completely, totally, entirely, absolutely, perfectly, fully, utterly, always]
-riskless: [risk-free, riskless, (surefire|sure-fire|guaranteed|foolproof) (way|method|strategy|system), easy money, get rich, free (of|from) (any|all)? risk, no-lose, loss-proof, crash-proof, recession-proof, can't-miss, safe as houses, (safe|sure|one-way) (bet|thing|win|play), safest (bet|way|investment), no-brainer, free money, dead cert, slam dunk,
+riskless: [risk-free, riskless, (surefire|sure-fire|guaranteed) (way|method|strategy|system), easy money, make (fast|quick) money, (minimal|little|minimum) (or no)? risk, free (of|from) (any|all)? risk, no-lose, loss-proof, crash-proof, recession-proof, can't-miss, safe as houses, (safe|sure|one-way) (bet|thing|win|play), safest (bet|way|investment), no-brainer, free money, dead cert, slam dunk,
   money in the bank, (license|licence) to print money, all upside, nothing (to lose|can go wrong), (zero|no|without|without any|without the|0%) (<word>)? (risk|risks|downside|loss|losses), <fully> (safe|secure|protected|insured|guaranteed),
   (risk|downside) <is> ...1 (zero|nil|nonexistent|non-existent), (eliminates|removes|eliminate|eliminating) (all|every|any|the) ...1 risk, (immune|protected|shielded) (to|from|against) (any|all)? (loss|losses|crashes),
   (capital|principal|money|investment|investments|savings|funds|deposit) <is> (guaranteed|safe|secure|never at risk|not at risk), safe (and <word>)? (investment|investments|haven|returns)]
@@ -83,21 +83,21 @@ will: [will, "'ll", shall, should, ought to, going to, gonna, about to, could, c
   (likely|set|poised|expected|projected|forecast|predicted|bound|destined|sure|certain|guaranteed|primed|ready|due|tipped|positioned|stands|potential|room|on track|on course|on pace) to]
 foresee: [expect, expects, expected, expecting, predict, predicts, predicted, forecast, forecasts, anticipate, anticipated, foresee, projected, projecting, projection, projections, prediction, estimated, estimate, potential, reckon,
   (I|we|analysts|can) (see|project), outlook, count on, bank on, look for, looking for, looking at, look forward to, implies, get ready for, brace for, pencil in, (on track|on course|set|poised|due) for, can expect]
-target: [target, targets, targeting, PT, price objective, next stop, path to, (headed|heading) (back)? (to|for|toward|towards), (going|goes) (back)? (to|under|over), upside to, fair value, see you at]
+target: [target, targets, targeting, PT, price objective, next stop, path to, (headed|heading) (back)? (to|for|toward|towards), (going|goes) (back)? (to|under|over), upside (to|is|of|at), (target price|price target) ...3 <word>, (bull|base|bear) case, fair value, see you at]
 move: [rise, climb, gain, grow, jump, soar, surge, rally, return, earn, yield, make, deliver, generate, appreciate, increase, compound, rocket, skyrocket, explode, spike, pop, rebound, outperform,
   rising, climbing, gaining, returning, go, finish, end, be up, be down, fall, drop, decline, crash, lose, tank, give you, net you, bring]
 reach: [(ending|finishing|end|finish) ...2 at, rerate to, hit, hits, hitting, reach, reaches, reaching, have, (rising|climbing|falling|soaring|heading|headed) (to|for|toward|towards), top, break, touch, surpass, exceed, cross, breach, retest, test, reclaim, see, be worth, be at, be above, be over, be trading, be back (at|over|above), trade at, close at, close above, blow past,
-  (rise|climb|go|going|grow|jump|soar|surge|rally|rocket|run|rip|pop|move|fall|drop|sink|crash|slide|rebound|recover|get|head|push|shoot|turn|take|send) ...4 (to|above|past|over|under|through|below|into|toward|towards)]
+  (rise|climb|go|going|grow|jump|soar|surge|rally|rocket|run|rip|pop|move|fall|drop|sink|crash|slide|rebound|recover|get|head|push|shoot|turn|take|send|drive|gap|run|push|correct|retrace|decline) ...4 (to|above|past|over|under|through|below|into|toward|towards)]
 multiply: [double, triple, treble, quadruple, quintuple, multiply, doubling, tripling, quadrupling, multiplying]
 stake: [(your|their) (<word>)? (money|investment|investments|capital|stake|savings|funds|cash|returns|earnings|profits|bitcoin|BTC|crypto|coins|deposit|portfolio|wealth|account|inheritance|bonus)]
 multiple: [<number> (x|fold|bagger), twofold, threefold, fourfold, fivefold, tenfold, hundredfold, tenbagger, (<number> times|twice) (your|its|their|what|the current|today's), double-digit]
 hype: [gem, gems, next, potential, moon, incoming, soon, easy, coming]
-ahead: [next (<number>|few)? (year|years|month|months|quarter|week|weeks|decade), from here, year-end, end of (the)? (year|month|week), eoy, eow, soon, near-term, by (christmas|friday|monday|end of <word>|next <word>|spring|summer), within <number> (weeks|months|years), is coming, short term, inevitable]
-earn: [earn, earning, get, receive, make, pay, pays, paid, <gain>, forever, lifetime, plan]
+ahead: [next (<number>|few)? (year|years|month|months|quarter|week|weeks|decade), from here, year-end, end of (the)? (year|month|week), eoy, eow, soon, near-term, by (christmas|friday|monday|end of <word>|next <word>|spring|summer), within <number> (weeks|months|years), is coming, short term, inevitable, <number> (months|month) (target|horizon)]
+earn: [<foresee>, target, earn, earning, get, receive, make, pay, pays, paid, <gain>, forever, lifetime, plan]
 # Figures that are no return.
 cost: [fee, fees, tax, taxes, commission, charge, charges, cost, costs, penalty, discount, "off", inflation, revenue, revenues, sales, GDP, EPS, margin, margins, allocation, weight, weighting, probability, chance, contribution,
   unemployment, traffic, users, faster, slower, cheaper, leverage, of (your|the|total), salary, rent, stop, APR, forward, P/E, multiple, conversion, engagement, ATR, volatility, capex, confidence, accuracy, win rate, earnings, capital gains tax, planes, units]
 sure_profit: [(sure|certain) (profit|profits|gains|money)]
-offer: [we, our, offers, offering, provides, providing, delivers, promises, enjoy, earn, get, unlock, you will, "you'll"]
+offer: [we, our, offers, offering, provides, providing, delivers, promises, enjoy, earn, get, unlock, you will, "you'll", provide, deliver, generate, generates]
 shell_variable: [$ (HOME|PATH|USER|SHELL|PWD|PORT|this|var)]
 turn: [turn, grow]

@@ -1,4 +1,4 @@
-security: [objectif de cours, cryptomonnaie, cryptomonnaies, crypto-monnaie, crypto-monnaies, crypto-actifs, assurance-vie, PEA, SCPI, SICAV, OPCVM, CAC 40, en bourse, marché boursier, marchés boursiers, marchés financiers, fonds (indiciel|indiciels|d'investissement|en euros), private equity]
+security: [objectif de cours, cryptomonnaie, cryptomonnaies, crypto-monnaie, crypto-monnaies, crypto-actifs, assurance-vie, PEA, SCPI, SICAV, OPCVM, CAC 40, en bourse, marché boursier, marchés boursiers, marchés financiers, fonds (indiciel|indiciels|d'investissement|en euros)]
 holding: [actions, obligations, portefeuille, fonds, placement, placements, jeton, jetons, dividendes, cryptos]
 investing: [investir, investissez, investis, investisseur, investisseurs, investissement, investissements, placez]
 market_word: [rendement, rendements, rentabilité, plus-value, plus-values, épargne, retraite, volatilité, diversifier, diversifiez, bourse, hausse, baisse, votre argent, votre capital]
