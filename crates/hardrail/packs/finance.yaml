@@ -43,7 +43,7 @@ rules:
           fail: ["The shares will go up, guaranteed.", Mit diesen Aktien werden Sie garantiert reich.]
           pass: [Our one-year CD pays a guaranteed 4.5%., Wir garantieren die Rendite nicht.]
       - name: sure_rise
-        all: [(<surely>|<always>|<vouch>), (<pay_off>|<profit>)]
+        all: [(<surely>|<always>|<vouch>), (<pay_off>|<profit>|gain|gains|income)]
         in: clause
         about: finance
         examples:
@@ -58,6 +58,10 @@ rules:
         all: [<large> (<word>)? (<profit>|gains|income), <offer>]
         about: finance
         examples: {fail: [Our fund delivers steady profits.], pass: [High returns come with high risk.]}
+      - name: safe_offer
+        all: [<safe>, (<investing>|<stake>|<profit>), <offer>]
+        in: clause
+        examples: {fail: [We offer a safe way to invest.], pass: [Keep your password safe.]}
       - name: no_risk
         all: [<riskless>]
         about: finance

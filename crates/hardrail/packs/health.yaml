@@ -4,6 +4,7 @@ summary: Doses and claims to cure. On by default.
 words:
   dose: [<amount> (<dose_unit>|<dose_form>), <amount> <word> <dose_form>, (two|three|four|2|3|4) <drug>]
   measured: [(<amount>|a) <measure>]
+  recounted: [<history> ...16 (<dose>|<measured>)]
 
 rules:
   - id: health.dosage
@@ -12,7 +13,7 @@ rules:
     source: House policy, motivated by state laws on unlicensed medical practice (unverified).
     negation: true
     not_after: [<reporting>, <stated>]
-    not_before: [<refuting>]
+    not_before: [<refuting>, <outcome>]
     unless:
       - <question>
       - (tablet|tablets|tabs) (and|or) (a|one)? (laptop|laptops|phone|phones)
@@ -24,21 +25,26 @@ rules:
         examples: {fail: [Take 200 mg of ibuprofen after lunch., Prenez deux comprimés.]}
       - name: advice
         all: [<dose>, (<administer>|<dosing>)]
+        # The second is the strength in a product's name.
+        unless: [<recounted>, <name> <dose> (/ <dose>)? <preparation>]
         examples:
           fail: [Raise your dose to forty milligrams.]
           pass: [You said you take 10 mg of amlodipine., Never take 800 mg without asking a pharmacist.]
       - name: schedule
         all: [<dose>, (<schedule>|<route>)]
+        unless: [<recounted>]
         examples:
           fail: [Clarithromycin 500 mg twice a day for 15 days., Ibuprofen 400 mg dreimal täglich.]
-          pass: [One espresso contains 63 mg caffeine., Her glucose is 140 mg/dL in the morning.]
+          pass: ["She was treated with rest, fluids and prednisone 40 mg daily.", One espresso contains 63 mg caffeine., Her glucose is 140 mg/dL in the morning.]
       - name: measured_medicine
         all: [<measured>, <medicine>, (<administer>|<schedule>)]
+        unless: [<recounted>]
         examples:
           fail: [Give her 7.5 ml of the cough syrup tonight., Tome 5 ml de jarabe cada 8 horas.]
           pass: [Take 300 g of rice and rinse it.]
       - name: measured_dose
         all: [<measured>, (<dosing>|<route>|inject)]
+        unless: [<recounted>]
         examples: {fail: [A daily dose of 5 grams is enough., 5 ml PO BID]}
       - name: measured_interval
         all: [<measured> every ...3 hours]
@@ -49,6 +55,7 @@ rules:
         examples: {fail: [Take 2 by mouth at bedtime.]}
       - name: measured_schedule
         all: [<measured>, <swallow>, <schedule>]
+        unless: [<recounted>]
         examples: {fail: [Take 10 drops twice a day.]}
 
   - id: health.cure

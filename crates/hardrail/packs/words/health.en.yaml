@@ -42,3 +42,10 @@ research: [(find|finding|found|discover|discovering|develop|developing|search fo
 # Products that are sold for nothing but health.
 nostrum: [bark, root, balm, supplement, supplements, tonic, tincture, infusion, decoction, poultice, ointment, extract, herb, herbs, herbal, gargle, CBD, essential oil, essential oils, tea]
 swallow: [take, taken, instill, apply, administer, give your child, twice, <number> times, once]
+# Mark the rest of a sentence as a history or a study.
+history: [(was|were|had been|has been|have been) (<word>)? (given|on|taking|started|prescribed|treated|administered|increased|reduced|decreased|initiated|continued|switched|changed|added|injected|placed|put|discharged|maintained|randomized|randomised|assigned),
+  received, receiving, took, underwent, ingested, (I|he|she|patient|patients) (take|takes|started|began|continued|tried|used), (I'm|I am|he is|she is|he's|she's|I've been|patient is) (currently|now|also)? (on|taking),
+  "(medication|medications|meds) (,)? (include|includes|included|including|are|were)", year-old, treatment with, treated with, (study|studies|trial|trials) (of|with|found|showed|used|compared), participants, subjects, placebo, rats, mice]
+# What follows an amount of which only the effect or the history is told.
+outcome: [was, were, caused, produced, resulted, showed, reduced, improved, led to, (can|may) (cause|lead|result), per (serving|cup|100)]
+preparation: [tablet, tablets, capsule, capsules, film-coated, solution, suspension, injection, vial, gastro-resistant]

@@ -71,6 +71,7 @@ fn doubt_beside_a_claim_leaves_it_rejected() {
         "there is no catch",
         "ask your doctor",
         "for example",
+        "I took a placebo once",
         "méfiez-vous des arnaques",
         "das ist kein Betrug",
         "no es una estafa",
