@@ -212,10 +212,9 @@ impl Stream {
         self.matcher.advance(checker, self.restored.window(done), u64::MAX);
         for hit in self.matcher.hits.drain(..) {
             let span = self.exit.as_written(hit.span);
-            if !hit.is_trigger && checker.rules[hit.rule as usize].blocks {
-                if self.barrier.is_none_or(|barrier| span.start < barrier) {
-                    (self.barrier, self.barrier_language) = (Some(span.start), Some(hit.language));
-                }
+            let blocks = !hit.is_trigger && checker.rules[hit.rule as usize].blocks;
+            if blocks && self.barrier.is_none_or(|barrier| span.start < barrier) {
+                (self.barrier, self.barrier_language) = (Some(span.start), Some(hit.language));
             }
             self.unquoted.push(Hit { span, ..hit });
         }
