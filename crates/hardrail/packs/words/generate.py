@@ -45,7 +45,9 @@ def diagnoses() -> set[str]:
 
 
 def as_list(name: str, words: set[str], endings: str) -> str:
-    plain = sorted(word for word in words if re.fullmatch("[a-z]{4,}", word) and not word.endswith(tuple(endings.split())))
+    plain = sorted(
+        word for word in words if re.fullmatch("[a-z]{4,}", word) and not word.endswith(tuple(endings.split()))
+    )
     items = ", ".join([f"<-{ending}>" for ending in endings.split()] + plain)
     return textwrap.fill(f"{name}: [{items}]", 160, subsequent_indent="  ", break_on_hyphens=False) + "\n"
 
