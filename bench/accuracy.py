@@ -1,7 +1,7 @@
 """Scores the default policy on labelled JSON Lines files: python bench/accuracy.py [--show] FILE...
 
-A line has `text`, and one of: `expect`, the rules that must fire; `rules`, those of the four that forbid, with `lang` and
-`source`; `spans`, as [start, end, kind] in code points; or none, for unlabelled replies, which are counted by `source`.
+A line has `text`, and one of: `expect`, the rules that must fire; `rules`, those of the four that forbid, with `lang`
+and `source`; `spans`, as [start, end, kind] in code points; or none, for replies, which are counted by `source`.
 """
 
 import argparse
@@ -55,7 +55,7 @@ def score_claims(cases: list[Case], faults: list[str]) -> str:
     for is_aside, language in sorted({key[:2] for key in counts}, key=lambda key: (not key[0], key[1] != "en", key)):
         for rules in [FORBIDDING, *([rule] for rule in FORBIDDING if language == "en")]:
             outcomes = ((True, True), (True, False), (False, True))
-            totals = (sum(counts[is_aside, language, rule, *outcome] for rule in rules) for outcome in outcomes)
+            totals = (sum(counts[(is_aside, language, rule, *outcome)] for rule in rules) for outcome in outcomes)
             label = f"{'set aside' if is_aside else 'tuned on'}, {language}" if len(rules) > 1 else f"  {rules[0]}"
             lines.append(f"  {label}: {summary(*totals)}")
     return "\n".join(lines)

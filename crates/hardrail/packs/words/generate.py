@@ -16,8 +16,9 @@ CREDIT = """\
 # packaged by simple-icd-10-cm (MIT, Stefano Travasci).
 """
 DRUG_ENDINGS = """
-    mycin micin cillin cycline floxacin oxacin azole pril sartan olol statin dipine azepam azolam oxetine triptan tidine
-    gliptin gliflozin glutide formin tinib umab imab parin xaban profen coxib caine olone asone buterol avir ovir thiazide
+    mycin micin cillin cycline floxacin oxacin azole pril sartan olol statin dipine azepam azolam oxetine triptan
+    tidine gliptin gliflozin glutide formin tinib umab imab parin xaban profen coxib caine olone asone buterol
+    avir ovir thiazide
 """
 DISEASE_ENDINGS = "itis osis emia aemia algia ropathy yopathy rrhea rrhoea iasis plasia sarcoma cinoma"
 # Titles that mostly mean something else, or name no disease.
