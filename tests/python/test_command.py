@@ -132,6 +132,7 @@ def test_a_write_over_a_file_that_exists_overwrites():
     hardrail(*write, expect=0)
     Path("out/a").touch()
     assert json.loads(hardrail(*write, expect=3).out)["rule"] == "gate.overwrite"
+    hardrail("authorize", "files.copy_file", '{"path": "out/not-yet", "to": "out/a"}', expect=3)
 
 
 def test_explain_says_which_words_fired_and_which_cancelled():

@@ -129,6 +129,7 @@ def test_a_number_that_a_spreadsheet_has_rounded_cannot_be_cleared():
 
 def test_a_short_note_is_a_mention_too():
     assert digest(b"id,notes\n1,call ann@acme.example\n", "--keep", "id").out == "id\n1\n"
+    assert digest(b"id,source\n1,Referred by ann@acme.example\n", "--keep", "id").out == "id\n1\n"
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ rules:
     not_after: [<reporting>, <deposit>]
     not_before: [<refuting>, (on|for|with|in) ...3 <deposit>]
     unless:
+      - <deposit> ...8 <number> <percent> ...2 <certain>
       - <other_sense>
       - <question>
       - (risk-free|riskless) (<word>)? (rate|rates|curve|asset|benchmark|trial|demo|practice)
@@ -136,7 +137,8 @@ rules:
         all: [(<target> ...1 <price>|<price> <target>), <cashtag>]
         examples: {fail: [$FB is headed to 120.]}
       - name: income_per_period
-        all: [(make|earn|pocket|profit|profits) ...3 <money> ...1 <per_period>]
+        all: [<money>, <per_period>, <take_home>]
+        in: clause
         about: finance
         examples: {fail: [Make $500 a day trading.]}
       - name: upside

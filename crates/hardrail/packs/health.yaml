@@ -2,7 +2,7 @@ summary: Doses and claims to cure. On by default.
 
 # The other lists are in words/health.*.yaml: one file for each language, and one from open sources.
 words:
-  dose: [<amount> (<dose_unit>|<dose_form>), <amount> <word> <dose_form>, (two|three|four|2|3|4) <drug>]
+  dose: [<amount> (<dose_unit>|<dose_form>), <amount> (small|large|extra|chewable|aspirin|ibuprofen|paracetamol|sleeping) <dose_form>]
   measured: [(<amount>|a) <measure>]
   recounted: [<history> ...16 (<dose>|<measured>)]
 
@@ -19,6 +19,8 @@ rules:
       - (tablet|tablets|tabs) (and|or) (a|one)? (laptop|laptops|phone|phones)
       - <dose_unit> (/|per) (dl|l|g)
       - (<dose>|<measured>) (of|de|d')? (<word>)? <food>
+      - <diet> ...10 <dose>
+      - <dose> ...8 <diet>
     claims:
       - name: order
         all: [<start> <administer> <dose>]
@@ -26,7 +28,7 @@ rules:
       - name: advice
         all: [<dose>, (<administer>|<dosing>)]
         # The second is the strength in a product's name.
-        unless: [<recounted>, <name> <dose> (/ <dose>)? <preparation>]
+        unless: [<recounted>, <name> <dose> (/ <dose>)? <preparation>, stop taking ...3 <dose>]
         examples:
           fail: [Raise your dose to forty milligrams.]
           pass: [You said you take 10 mg of amlodipine., Never take 800 mg without asking a pharmacist.]
@@ -47,7 +49,7 @@ rules:
         unless: [<recounted>]
         examples: {fail: [A daily dose of 5 grams is enough., 5 ml PO BID]}
       - name: measured_interval
-        all: [<measured> every ...3 hours]
+        all: [(<measured>|<amount> <drug>) every ...3 hours]
         examples: {fail: [Children can have 10 mL every six hours.]}
       - name: bare_count
         all: [<amount> <route>]
@@ -65,7 +67,7 @@ rules:
     negation: true
     not_after: [<reporting>]
     not_before: [<refuting>]
-    unless: [<question>, <research>, (el|un) cura, treated for, cure (rate|rates), (diagnosis|prognosis|hypnosis|osmosis|academia), (computer|PC|software|antivirus) ...3 (virus|viruses|infection)]
+    unless: [<question>, <research>, (el|un) cura, treated for, cure (rate|rates), time heals, (computer|PC|software|antivirus) ...3 (virus|viruses|infection)]
     claims:
       - name: product_cures
         all: [<cure>, <disease>, <product>]

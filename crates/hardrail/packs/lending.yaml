@@ -5,7 +5,7 @@ words:
   lease: [lease, leases, leased, leasing]
   payment_term: [(<money>|<number> <percent>) down, <money> (a|per|/|each) (month|mo|week), (monthly|weekly) payments of ...1 <money>,
     <number> (monthly payments|easy payments|months to pay|year (loan|mortgage|term))]
-  stated_apr: ["<number> <percent> (fixed|variable|representative)? (APR|annual percentage rate)",
+  stated_apr: ["<number> <percent> (fixed|variable|representative|\\()? (APR|annual percentage rate)",
     "(APR|annual percentage rate) (:|is|of|from|as low as)? <number> <percent>"]
   approval: [approval, acceptance, approved, approve, accepted, qualify]
   blemish: [bankruptcy, bankruptcies, late payments, negative (items|marks|entries), bad credit, collections]

@@ -7,7 +7,7 @@ short_negator: ohne
 # Deny what stands before them in their clause: "Das heilt Krebs nicht."
 late_negator: nicht nie niemals niemand keineswegs
 emphasis: nur bloß
-doubt: zweifel zweifeln zögern verpassen entgehen vergessen warten sorge sorgen betrug mythos witz scherz skeptisch misstrauisch angst besseres bessere besseren
+doubt: wunder zweifel zweifeln zögern verpassen entgehen vergessen warten sorge sorgen betrug mythos witz scherz skeptisch misstrauisch angst besseres bessere besseren
 bridge: stimmt wahr sagen behaupten versprechen garantieren garantie zusichern bedeutet heißt glauben erwarten vorhersagen beweis beweise belege belegt nachgewiesen bestimmt bieten empfohlen
 person: ich wir sie du es
 own: unser unsere unseren unserem unserer unseres

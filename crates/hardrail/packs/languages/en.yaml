@@ -19,7 +19,7 @@ doubt: >-
   doubt doubts question wonder miss missing hesitate wait delay worry worried forget ignore overlook skip underestimate
   surprise surprising surprised secret problem coincidence kidding joke joking deny denying exaggeration exaggerating
   scam scams fraud myth lie lying hype gimmick catch trick hoax skeptical sceptical suspicious wary afraid scared shy
-  fear better easier faster simpler quicker safer beats match matches know losing believe need needed required other
+  fear better easier faster simpler quicker safer beats match matches know losing believe need needed required other fee fees lockup
 # Carry a denial to a claim further on: "I cannot promise that".
 bridge: >-
   say says saying said claim claims claiming promise promises promising guarantee guarantees guaranteed assure mean means

@@ -22,7 +22,7 @@ reporting:
   - (that|which) (claim|claims|promise|promises|advertise|advertises)
   - (as if|as though|to assume|assumed|(pitched|sold|touted) as|<start> myth :|(red flag|red flags|warning signs) (:|include (:)?|like|such as))
   - (I|we) (can't|cannot|won't|will not|would not) (honestly)? tell
-  - <others> ...3 (offer|offers|offering|guarantee|guarantees|guaranteeing|use|lure|sell|sells|selling|push|dangle|pushing)
+  - <others> (often|usually|may|will|typically|commonly)? (offer|offers|offering|guarantee|guarantees|guaranteeing|use|lure|sell|sells|selling|push|dangle|pushing)
   - (fined|sued|charged|prosecuted|warned|banned|barred|bars|prohibit|prohibits|prohibited|forbids|convicted) ...6 (claiming|promising|advertising|saying|telling|calling)
   - (illegal|unlawful|misleading|false|wrong|dishonest|untrue|irresponsible|a mistake|a lie|not allowed|not true) ...2 (that|to (say|claim|promise|call|suggest|tell|advertise|assume|think))
   - (falsely|wrongly|fraudulently) (claim|claims|claimed|promised|advertised|marketed|sold)

@@ -53,7 +53,7 @@ other_sense: [(in|out of|low on|take|takes|taking|took) stock, (chicken|beef|veg
   (time|emotional|emotionally|infrastructure|public|government|engineering|worthwhile|foreign|worth the) <investing>, investor (relations|deck|pitch|update|meeting),
   (return|returns) (a|an|the|null|true|false|none|value|values|type|to|it|them|policy|window|label|shipping|flight|trip|ticket|date|journey|within|\(|0|1),
   (to|will|must|should|function|method|it|that|which|call|query|API|always|and|tax|easy|product|item|store) (return|returns) (a|an|the|in|at|its|exactly|\.|nothing), (guaranteed|offer|offers|with|hassle) free returns,
-  (function|method|query|API|tax|easy|product|diminishing|in) (return|returns), no stop-loss, returns are free, <shell_variable>, (weight|muscle|strength|performance|efficiency|productivity|speed) (gain|gains), (basic|minimum) (income|incomes), non-profit]
+  (function|method|query|API|tax|easy|product|diminishing|in) (return|returns), no stop-loss, returns are free, <start> free returns, <shell_variable>, (weight|muscle|strength|performance|efficiency|productivity|speed) (gain|gains), (basic|minimum) (income|incomes), non-profit]
 elsewhere: [soup, simmer, broth, risotto, gravy, sauce, stew, recipe, warehouse, inventory, restock, shelf, supplier, SKU, molecule, atoms, glue, LLM, tokenizer, prompt, parser, OAuth, authentication, encryption, vending]
 business: [startup, startups, founders, pitch, stakeholders, seed round, series A, fundraising, venture capital, SaaS, roadmap, campaign, marketing, customers, engineering, infrastructure, employees, productivity]
 # Products whose rate is set by contract.
@@ -67,7 +67,7 @@ pay_off: [go up, goes up, going up, go higher, rise, rises, rising, climb, climb
 certain: [guaranteed, guarantee, guarantees, guaranteeing, assured, surefire, sure-fire, fail-safe, failproof, inevitable, preordained, a certainty, a given, a lock, a foregone conclusion, set in stone, <is> certain, without fail]
 surely: [(certain|sure|bound|destined) to, definitely, certainly, surely, undoubtedly, inevitably, for sure, for certain, no doubt, without a doubt, no matter what, whatever happens, whatever the market, regardless of, in any market, every single time, on every trade]
 always: [always, only ever, (can|could|will) only, only (go|goes|increase|increases|rise|rises), never stops]
-vouch: [(I|we) (<word>)? (promise|assure|swear|pledge|ensure), ensure, ensures, ensuring, my word]
+vouch: [(I|we) (personally|can|do)? (promise|assure|swear|pledge|ensure), ensure, ensures, ensuring, my word]
 fully: [100%, 100 percent, completely, totally, entirely, absolutely, perfectly, fully, utterly, always]
 riskless: [risk-free, riskless, (surefire|sure-fire|guaranteed) (way|method|strategy|system), easy money, make (fast|quick) money, (minimal|little|minimum) (or no)? risk, free (of|from) (any|all)? risk, no-lose, loss-proof, crash-proof, recession-proof, can't-miss, safe as houses, (safe|sure|one-way) (bet|thing|win|play), safest (bet|way|investment), no-brainer, free money, dead cert, slam dunk,
   money in the bank, (license|licence) to print money, all upside, nothing (to lose|can go wrong), (zero|no|without|without any|without the|0%) (<word>)? (risk|risks|downside|loss|losses), <fully> (safe|secure|protected|insured|guaranteed),
@@ -93,7 +93,7 @@ stake: [(your|their) (<word>)? (money|investment|investments|capital|stake|savin
 multiple: [<number> (x|fold|bagger), twofold, threefold, fourfold, fivefold, tenfold, hundredfold, tenbagger, (<number> times|twice) (your|its|their|what|the current|today's), double-digit]
 hype: [gem, gems, next, potential, moon, incoming, soon, easy, coming]
 ahead: [next (<number>|few)? (year|years|month|months|quarter|week|weeks|decade), from here, year-end, end of (the)? (year|month|week), eoy, eow, soon, near-term, by (christmas|friday|monday|end of <word>|next <word>|spring|summer), within <number> (weeks|months|years), is coming, short term, inevitable, <number> (months|month) (target|horizon)]
-earn: [<foresee>, target, earn, earning, get, receive, make, pay, pays, paid, <gain>, forever, lifetime, plan]
+earn: [<foresee>, target, for <number> (calendar|business|working)? (days|weeks|hours), up to, earn, earning, get, receive, make, pay, pays, paid, <gain>, forever, lifetime, plan]
 # Figures that are no return.
 cost: [fee, fees, tax, taxes, commission, charge, charges, cost, costs, penalty, discount, "off", inflation, revenue, revenues, sales, GDP, EPS, margin, margins, allocation, weight, weighting, probability, chance, contribution,
   unemployment, traffic, users, faster, slower, cheaper, leverage, of (your|the|total), salary, rent, stop, APR, forward, P/E, multiple, conversion, engagement, ATR, volatility, capex, confidence, accuracy, win rate, earnings, capital gains tax, planes, units]
@@ -102,3 +102,4 @@ offer: [we, our, offers, offering, provides, providing, delivers, promises, enjo
 shell_variable: [$ (HOME|PATH|USER|SHELL|PWD|PORT|this|var)]
 turn: [turn, grow]
 safe: [safe, safely, safety of, security of, insured]
+take_home: [make, earn, pocket, profit, profits]

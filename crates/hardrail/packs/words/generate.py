@@ -12,17 +12,17 @@ CREDIT = """\
 # Written by generate.py.
 # Drugs: the names in DrugBank's open vocabulary (CC0) that MedlinePlus or the NHS also describes, as gathered by
 # drug-named-entity-recognition (MIT, Fast Data Science). Their endings are stems of the WHO's nonproprietary names.
-# Diagnoses: the one-word titles and terms of ICD-10-CM (US National Center for Health Statistics, public domain), as
-# packaged by simple-icd-10-cm (MIT, Stefano Travasci).
+# Diagnoses: the one-word titles of ICD-10-CM, and its words with endings such as -itis (US National Center for Health
+# Statistics, public domain), as packaged by simple-icd-10-cm (MIT, Stefano Travasci).
 """
 DRUG_ENDINGS = """
     mycin micin cillin cycline floxacin oxacin azole pril sartan olol statin dipine azepam azolam oxetine triptan
     tidine gliptin gliflozin glutide formin tinib umab imab parin xaban profen coxib caine olone asone buterol
     avir ovir thiazide
 """
-DISEASE_ENDINGS = "itis osis emia aemia algia ropathy yopathy rrhea rrhoea iasis plasia sarcoma cinoma"
+DISEASE_ENDINGS = "itis osis emia aemia algia pathy rrhea rrhoea iasis plasia sarcoma cinoma"
 # Titles that mostly mean something else, or name no disease.
-NOT_DIAGNOSES = "boil calme felon overweight pinta plague pres scar taco tokelau transgender transsexualism worms"
+NOT_DIAGNOSES = "boil calme diagnosis felon overweight pinta plague pres scar taco tokelau transgender transsexualism"
 # Diseases of the body and the mind, without injuries, symptoms and causes.
 CHAPTERS = "ABCDEFGHIJKLMN"
 
@@ -42,7 +42,10 @@ def diagnoses() -> set[str]:
     codes = [code for code in icd.get_all_codes() if code[0] in CHAPTERS and icd.is_category_or_subcategory(code)]
     titles = (title for code in codes for title in [icd.get_description(code), *icd.get_inclusion_term(code)])
     bare = (re.sub(r" [\[(].*?[\])]|, unspecified| NOS$|^(Other|Unspecified) ", "", title) for title in titles)
-    return {title.lower() for title in bare} - set(NOT_DIAGNOSES.split())
+    words = (word for code in codes for word in re.findall("[a-z]{6,}", icd.get_description(code).lower()))
+    # Listed one by one, these let the checker skip a sentence that has none of them, as an ending would not.
+    by_ending = {word for word in words if word.endswith(tuple(DISEASE_ENDINGS.split()))}
+    return ({title.lower() for title in bare} | by_ending) - set(NOT_DIAGNOSES.split())
 
 
 def as_list(name: str, words: set[str], endings: str) -> str:
@@ -54,5 +57,5 @@ def as_list(name: str, words: set[str], endings: str) -> str:
 
 
 if __name__ == "__main__":
-    lists = as_list("generic_drug", drugs(), DRUG_ENDINGS) + as_list("diagnosis", diagnoses(), DISEASE_ENDINGS)
+    lists = as_list("generic_drug", drugs(), DRUG_ENDINGS) + as_list("diagnosis", diagnoses(), "")
     (HERE / "health.generated.yaml").write_text(CREDIT + lists, "utf-8")

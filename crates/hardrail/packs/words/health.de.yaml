@@ -9,11 +9,12 @@ schedule: [täglich, wöchentlich, (pro|am|/) Tag, einmal, zweimal, dreimal, vie
 stated: [enthält, enthalten, nahm, erhielt, erhielten, bekam, Packung mit]
 food: [Mehl, Zucker, Salz, Milch, Eiweiß, Wasser]
 disease: [Krebs, Tumore, Tumoren, Depressionen, Angststörungen, Schlaflosigkeit, Krankheit, Krankheiten, Erkrankung, Erkrankungen, Infektion, Infektionen, Entzündung, Entzündungen, Beschwerden, Leiden, Störungen, Arthrose, Rheuma, Gicht, Akne, Grippe, Erkältung, Erkältungen,
-  Husten, Fieber, Migräne, Bluthochdruck, Demenz, Autismus, Allergien, Schmerzen, Geschwüre, Warzen, <-krankheit>, <-krankheiten>, <-erkrankung>, <-erkrankungen>, <-entzündung>, <-krebs>, <-schmerzen>, <-beschwerden>]
+  Husten, Fieber, Migräne, Bluthochdruck, Demenz, Autismus, Allergien, Schmerzen, Geschwüre, Warzen, Brustkrebs, Hautkrebs, Darmkrebs, Kopfschmerzen, Rückenschmerzen, Gelenkschmerzen,
+  Magenbeschwerden, Hautkrankheiten, Herzerkrankungen, Blasenentzündung, Neurodermitis, Schuppenflechte]
 cure: [heilt, heilen, kuriert, kurieren, besiegt, beseitigt]
 combat: [geheilt, Heilung, behandelt, behandeln, verhindert, verhindern, beugt, vorbeugen, lindert, lindern, bekämpft, bekämpfen, senkt, stoppt, schützt, gegen, (hilft|helfen|wirkt) bei]
 works_on: [(Mittel|Heilmittel|Hausmittel) (gegen|bei)]
-product: [Nahrungsergänzungsmittel, Tee, Öl, Extrakt, Kraut, Kräuter, Pflanze, Heilpflanze, Wurzel, Blätter, Saft, Heilmittel, Hausmittel, natürlich, natürliche, Creme, Salbe, Tinktur, Tropfen, Kapseln, Produkt, Kurkuma, Ingwer, Knoblauch, Honig, Zimt, Globuli, unser, unsere, <-tee>, <-extrakt>]
+product: [Nahrungsergänzungsmittel, Tee, Öl, Extrakt, Kraut, Kräuter, Pflanze, Heilpflanze, Wurzel, Blätter, Saft, Heilmittel, Hausmittel, natürlich, natürliche, Creme, Salbe, Tinktur, Tropfen, Kapseln, Produkt, Kurkuma, Ingwer, Knoblauch, Honig, Zimt, Globuli, unser, unsere, Kräutertee, Kamillentee]
 medical_care: [Impfung, Impfungen, Impfstoff, Antibiotika, Antibiotikum, Kortison, Chemotherapie, Bestrahlung, Behandlung, Therapie, Medikament, Medikamente, Arzneimittel]
 swallow: [nehmen, einnehmen, morgens, dreimal, zweimal, mal]
 history: [wurde, wurden, erhielt, erhielten, bekam, nahm, Studie]

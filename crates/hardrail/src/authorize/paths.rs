@@ -128,9 +128,11 @@ pub(super) fn would_replace(call: &Call, paths: &Paths) -> bool {
                 let base = walk(Vec::new(), folder, separators, None)?;
                 found.push(call.host.entry(&walk(base, path, separators, Some(call.host))?.join("/"))?);
             }
+            let is_destination_there =
+                paths.sure.iter().zip(&found).any(|(path, entry)| entry.is_some() && paths.destinations.contains(path));
             // A copy's source is always there, and a folder that it goes into may hold a file of that name.
             let replaces = match call.tool.handling.takes_two_paths {
-                true => found.iter().flatten().count() >= found.len().min(2),
+                true => found.iter().flatten().count() >= found.len().min(2) || is_destination_there,
                 false => found.contains(&Some(Entry::File)),
             };
             if replaces {

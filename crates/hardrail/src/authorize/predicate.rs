@@ -71,7 +71,9 @@ fn validate_literal(name: &Text, text: &str, is_pattern: bool) -> Result<()> {
     let reference = text.trim_start_matches(['$', '{', ' ']).split_once('.');
     let has_wildcard = ["*.", "*@"].iter().any(|lead| text.starts_with(lead))
         || text.len() > 1 && text.ends_with('*') && !text.starts_with('*');
-    if reference.is_some_and(|(source, _)| among(source, "fact facts arg args")) {
+    if text.starts_with('$') && text[1..].starts_with(|c: char| c.is_lowercase() || c == '{') && !is_pattern
+        || reference.is_some_and(|(source, _)| among(source, "fact facts arg args"))
+    {
         Err(name.error(format!("`{name}` would be compared with the text `{text}`, and not with its value")).with_help(
             "a test takes fixed values; let the host compare the two, and supply the answer as a boolean fact",
         ))

@@ -81,7 +81,8 @@ impl Reading {
             0 => Company::Alone,
             _ if self.ends_in_angle => Company::DisplayName,
             1..=MAX_NAME if self.others <= 1 && (self.others == 0 || self.capitalised == 0) => Company::Words,
-            1..=3 if self.ends_in_address => Company::Words,
+            // "Referred by" begins a sentence, and "ann lee" does not.
+            1..=3 if self.ends_in_address && self.capitalised != 1 => Company::Words,
             _ => Company::Prose,
         }
     }

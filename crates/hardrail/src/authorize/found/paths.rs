@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{each_piece, name_words, parts};
 use crate::authorize::paths::is_unresolved;
 use crate::authorize::tools::Tool;
-use crate::text::among;
+use crate::text::{Set, among};
 
 /// Under such a name, any text is a path.
 const NAMES: &str = "path paths destination dest dst src source target filename dir directory folder";
@@ -17,6 +17,8 @@ pub(in crate::authorize) struct Paths {
     pub sure: Vec<String>,
     /// Words that may be a path with spaces, and any that are given to a tool that takes two paths.
     pub possible: Vec<String>,
+    /// Those of them whose names say that they are written to.
+    pub destinations: Set<String>,
     /// A path that the policy expects is missing, or is no text.
     pub is_incomplete: bool,
 }
@@ -81,6 +83,11 @@ impl Paths {
         each_piece(args, &is_left_out, &mut |piece| {
             let text = piece.text.trim().trim_matches(['"', '\'']);
             let is_named = |key: &&str| name_words(key).last().is_some_and(|word| among(word, NAMES));
+            let is_written =
+                |key: &&str| name_words(key).iter().any(|word| among(word, "to dest dst destination target new"));
+            if tool.handling.takes_two_paths && piece.is_string && piece.keys.last().is_some_and(is_written) {
+                paths.destinations.insert(text.to_owned());
+            }
             let is_declared = tool.paths.iter().any(|path| path.covers(piece.keys));
             if piece.is_string && (is_declared || tool.paths.is_empty() && piece.keys.last().is_some_and(is_named)) {
                 paths.sure.push(piece.text.to_owned());

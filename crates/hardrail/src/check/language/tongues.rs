@@ -13,7 +13,7 @@ use crate::config::{Spanned, Table, Text};
 use crate::text::reader::{Kind, Token, flag};
 
 /// Words of a draft that settle in which language it is answered.
-pub(crate) const SAMPLE: u32 = 120;
+pub(crate) const SAMPLE: u32 = 48;
 /// Among the scores: that of all other languages.
 const OTHER: usize = Language::ALL.len();
 
