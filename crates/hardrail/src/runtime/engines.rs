@@ -55,7 +55,7 @@ impl Loaded {
 }
 
 impl Engines {
-    pub fn compile(spec: Spec, source: Option<&str>) -> Result<Self> {
+    pub fn compile(mut spec: Spec, source: Option<&str>) -> Result<Self> {
         if let Some(version) = spec.version.as_ref().filter(|version| !(1..=VERSION).contains(&version.value)) {
             return Err(
                 version.error(format!("this release reads policy format {VERSION}, and not format {}", version.value))
@@ -69,6 +69,7 @@ impl Engines {
         }
         spec.sessions.validate()?;
         let checker = Checker::new(&spec.compliance, COMPILED_PACKS)?;
+        spec.compliance.spell_out_unused_disclaimer();
         if let Some(folder) =
             spec.retention.keys().find(|folder| folder.contains(['*', '?']) || folder.starts_with('~'))
         {

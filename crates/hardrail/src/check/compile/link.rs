@@ -4,7 +4,7 @@ use super::as_read;
 use super::packs::{self, Library};
 use super::rules::{Builder, Tables};
 use crate::Result;
-use crate::check::language::spec::{Compliance, RuleSpec};
+use crate::check::language::spec::{Compliance, RuleSpec, USUAL_DISCLAIMER};
 use crate::check::language::tongues::Language;
 use crate::check::matcher::index::Index;
 use crate::check::matcher::program::{Entry, Program, Role, Rule, lane};
@@ -13,7 +13,6 @@ use crate::text::Set;
 
 /// The pack's rule whose notice `compliance.disclaimer` words.
 const DISCLAIMER: &str = "finance.disclaimer";
-const USUAL_DISCLAIMER: &str = "Not financial advice";
 
 impl Program {
     pub fn new(spec: &Compliance, compiled_packs: &[u8]) -> Result<Self> {

@@ -36,6 +36,17 @@ pub(crate) struct Compliance {
     pub fallback: Option<Spanned<Worded>>,
 }
 
+pub(crate) const USUAL_DISCLAIMER: &str = "Not financial advice";
+
+impl Compliance {
+    /// Without packs the disclaimer does nothing. Stored approvals are bound to a fingerprint that spells it out.
+    pub fn spell_out_unused_disclaimer(&mut self) {
+        if self.packs.is_empty() {
+            self.disclaimer.get_or_insert(Spanned { value: Worded::Once(USUAL_DISCLAIMER.into()), place: None });
+        }
+    }
+}
+
 impl Default for Compliance {
     fn default() -> Self {
         Self {
