@@ -19,7 +19,7 @@ function* streams(guard, text) {
 }
 
 const runners = {
-  async check(guard, { text, found }, expect) {
+  async check(guard, { text, found, fallback = guard.fallback }, expect) {
     const verdict = guard.check(text);
     expect(
       verdict.violations.map(({ rule, start, end }) => [rule, text.slice(start, end)]),
@@ -30,9 +30,9 @@ const runners = {
       expect(streamed, verdict);
       if (forbidden.length === 0) expect(shown, (await guard.reply(() => text)).text);
       else {
-        const before = shown.slice(0, -guard.fallback.length).trimEnd();
+        const before = shown.slice(0, -fallback.length).trimEnd();
         expect(
-          [shown.endsWith(guard.fallback), guard.redact(text.slice(0, Math.min(...forbidden))).startsWith(before)],
+          [shown.endsWith(fallback), guard.redact(text.slice(0, Math.min(...forbidden))).startsWith(before)],
           [true, true],
         );
       }

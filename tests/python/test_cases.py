@@ -46,8 +46,9 @@ def test_check(suite):
             shown = "".join(stream.wrap(chunks))
             assert stream.verdict == verdict
             if forbidden:
-                assert shown.endswith(guard.fallback)
-                assert guard.redact(text[: min(forbidden)]).startswith(shown.removesuffix(guard.fallback).rstrip())
+                fallback = case.get("fallback", guard.fallback)
+                assert shown.endswith(fallback)
+                assert guard.redact(text[: min(forbidden)]).startswith(shown.removesuffix(fallback).rstrip())
             else:
                 assert shown == guard.reply(lambda _, text=text: text).text
 

@@ -3,7 +3,7 @@ security: [ETF, ETFs, REIT, REITs, IPOs, SPACs, annuity, annuities, gilts, treas
   bitcoin, bitcoins, chainlink, polkadot, shiba inu, USDC, solana, dogecoin, litecoin, cardano, XRP, BTC, altcoin, altcoins, stablecoin, stablecoins,
   memecoin, memecoins, meme coin, meme coins, cryptocurrency, cryptocurrencies, cryptoasset, cryptoassets, DeFi, VTI, VOO, VXUS, QQQ, VWRL, VWCE, SCHD,
   VTSAX, TQQQ, ARKK, S&P, nasdaq, FTSE, dow jones, russell 2000, MSCI, nikkei, NYSE, equities, blue chips, roth, 401(k), 401k, 403(b), SIPP,
-  traditional IRA, your IRA, an IRA, stocks and shares, robo-advisor, robo-adviser, robo-advisors, index tracker, covered call, covered calls, short selling,
+  traditional IRA, your IRA, an IRA, stocks, robo-advisor, robo-adviser, robo-advisors, index tracker, covered call, covered calls, short selling,
   yield farming, spread betting, asset allocation, asset class, asset classes, dollar-cost averaging, pound-cost averaging, expense ratio, bull market,
   bear market, buy-to-let, peer-to-peer lending, gold bullion, precious metals, dividend yield, stop-loss, market cap, price target, strike price,
   long position, short position, P/E ratio, short squeeze, small caps, large caps, share price, share prices, stock price, stock prices,
@@ -42,6 +42,7 @@ money_matter: [brokerage, broker, trading, trader, traders, trades, nest egg, re
   per share, a share, mining, liquidity pool, APY, ROI, yield, yields, passive income, returns, inheritance, compounding, staked, presale, EPS, valuation, near-term, price action, bear, bears, entry, resistance, support zone, calls, puts, bull, bulls, catalyst, savings]
 other_sense: [(in|out of|low on|take|takes|taking|took) stock, (chicken|beef|vegetable|fish|bone|homemade|rolling|laughing|card|paper|film|safety|excess|food) (stock|stocks),
   stock (photo|photos|image|images|footage|cube|cubes|pot|level|levels|room|count|up|android|firmware|control|management), (while|until) stocks last, (shop|store|pharmacy|supplier) (also|still)? stocks,
+  stocks (it|them|a|an|the|over|up|of), (he|she|who|which) stocks, stocks (are)? (running|run|ran) (low|out),
   (emergency|insufficient|sufficient|available|relief|scholarship|hardship|rainy day|public|federal|research|grant|raise|raising|transfer|to) (fund|funds),
   (hydrogen|covalent|ionic|chemical|peptide|double|triple|single|emotional|family|social|strong|special|close|bail|james) (bond|bonds), token of,
   (access|API|auth|refresh|bearer|session|CSRF|JWT|security|reset|input|output|design|login|game|next|max) (token|tokens), coin (flip|flips|toss|cell|slot),
